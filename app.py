@@ -1,0 +1,42 @@
+"""GraphNLP Explorer. Start it with `graphnlp serve` or `streamlit run app.py`."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from components import workers
+
+
+def main() -> None:
+    st.set_page_config("GraphNLP Explorer", layout="wide")
+    page = st.navigation(
+        [
+            st.Page("pages/graphs.py", title="Graphs", default=True),
+            st.Page("pages/learning.py", title="Graph learning"),
+            st.Page("pages/embeddings.py", title="Embeddings"),
+        ],
+        position="top",
+    )
+    with st.spinner("Loading the English model…"):
+        workers.load_models()
+
+    from components.shell import run_page  # imports torch, so not before the spinner shows
+
+    run_page(page)
+
+
+@asynccontextmanager
+async def _lifespan(_: st.App) -> AsyncIterator[None]:
+    threading.Thread(target=workers.start, daemon=True).start()
+    yield
+    workers.close()
+
+
+def _report_failure(_: Exception) -> bool:
+    st.error("Something went wrong. Your text is kept, and the server's log has the details.")
+    return True
+
+
+app = st.App(main, lifespan=_lifespan, on_script_error=_report_failure)

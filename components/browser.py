@@ -1,0 +1,47 @@
+"""Mounts the views in viewer/: one component that draws with pyvis's vis-network and Plotly."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import plotly
+import pyvis
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from graphnlp_core.runtime.cache import content_key
+
+_VIEWER = Path(__file__).parent / "viewer"
+_FILES = {
+    "viewer": _VIEWER / "main.js",
+    "vis": Path(pyvis.__file__).parent / "lib" / "vis-9.1.2" / "vis-network.min.js",
+    "plotly": Path(plotly.__file__).parent / "package_data" / "plotly.min.js",
+}
+
+
+@cache
+def _addresses() -> dict[str, str]:
+    """Serves each script's folder once, under a name that changes when its contents do."""
+    version = content_key(plotly.__version__, [p.read_bytes() for p in sorted(_VIEWER.iterdir())])
+    served = {
+        name: declare_component(f"{name}_{version[:12]}", path=file.parent).name
+        for name, file in _FILES.items()
+    }
+    return {name: f"component/{served[name]}/{file.name}" for name, file in _FILES.items()}
+
+
+@cache
+def _component() -> Callable[..., Any]:
+    loader = (_VIEWER / "loader.js").read_text(encoding="utf-8")
+    # Plotly and vis-network put their styles in the page, where a shadow root cannot see them.
+    return st.components.v2.component("graphnlp_viewer", js=loader, isolate_styles=False)
+
+
+def mount(view: str, key: str, content: dict[str, Any], **callbacks: Callable[[], None]) -> None:
+    """Shows a view. The browser keeps it, with its zoom, under `key` until the tab closes."""
+    # Serialised here: Streamlit would silently send a NumPy number or a NaN as something else.
+    text = json.dumps(content, allow_nan=False, separators=(",", ":"))
+    data = {"view": view, "key": key, "scripts": _addresses(), "content": text}
+    _component()(key=key, data=data, **callbacks)

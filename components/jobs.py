@@ -1,0 +1,67 @@
+"""Ties background jobs to a visitor: one in each slot, followed live, stopped when they leave."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from components import workers
+from components.messages import plain
+from components.shell import chosen_device
+from graphnlp_core.runtime.cache import content_key
+from graphnlp_core.runtime.device import on_device
+from graphnlp_core.runtime.jobs import Job, Pool, State
+
+Record = TypeVar("Record")
+
+_REFRESH_SECONDS = 0.4
+
+
+def _still_here() -> Callable[[], bool]:
+    context = get_script_run_ctx()
+    assert context is not None
+    return partial(Runtime.instance().is_active_session, context.session_id)
+
+
+def ensure_job(slot: str, pool: Pool, work: Callable[[], Iterator[Record]]) -> Job[Record]:
+    """Returns the slot's job if it is doing `work`, and otherwise replaces it with one that is."""
+    job = st.session_state.get(f"job.{slot}")
+    if job is None or job.key != content_key(work):
+        if job is not None:
+            job.stop()
+        job = st.session_state[f"job.{slot}"] = pool.submit(work, _still_here())
+    return job
+
+
+def ensure_training(slot: str, work: Callable[[], Iterator[Record]]) -> Job[Record]:
+    return ensure_job(slot, workers.TRAINING, partial(on_device, chosen_device(), work))
+
+
+def follow(job: Job[Any], show: Callable[[], None]) -> None:
+    """Calls `show`, and again at intervals while the job runs. Its end reruns the page."""
+    was_active = job.active
+
+    @st.fragment(run_every=_REFRESH_SECONDS if was_active else None)
+    def refresh() -> None:
+        if was_active and not job.active:
+            st.rerun()
+        show()
+
+    refresh()
+
+
+def job_status(slot: str, job: Job[Any], share_done: float, doing: str) -> None:
+    """Shows progress with a stop button, or why the job ended early with a way to run it again."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if job.active:
+            waiting = job.state is State.WAITING
+            st.progress(share_done, "Waiting for a worker…" if waiting else doing)
+            st.button("Stop", key=f"stop.{slot}", on_click=job.stop)
+        elif job.state is not State.DONE:
+            st.warning(plain(job.error or "Stopped before the end."))
+            if st.button("Run again", key=f"again.{slot}"):
+                del st.session_state[f"job.{slot}"]
+                st.rerun()

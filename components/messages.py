@@ -1,0 +1,17 @@
+"""Shows text that may hold the user's own. Streamlit reads Markdown, so it is escaped."""
+
+import re
+
+import streamlit as st
+
+from graphnlp_core.registry import Declaration
+
+
+def plain(text: str) -> str:
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def explain(declaration: Declaration) -> None:
+    st.markdown(plain(declaration.explanation))
+    st.latex(declaration.formula)
+    st.caption(plain(declaration.citation))

@@ -1,0 +1,43 @@
+"""What surrounds every page: the sidebar, the device, and reporting a user's mistake."""
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from components.messages import plain
+from components.text_input import annotation_input, text_input
+from graphnlp_core.errors import GraphNLPError
+from graphnlp_core.runtime.device import available_devices, describe_device, use_device
+from graphnlp_core.serving import is_private
+
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 4rem 1.5rem 2rem; }
+[data-testid="stMainBlockContainer"] [data-testid="stVerticalBlock"] { gap: 0.6rem; }
+</style>"""
+
+
+def chosen_device() -> str | None:
+    return st.session_state.get("device")
+
+
+def run_page(page: StreamlitPage) -> None:
+    st.html(_STYLE)
+    with st.sidebar:
+        st.header("GraphNLP Explorer")
+        text_input()
+    with use_device(chosen_device()):
+        try:
+            page.run()
+        except GraphNLPError as error:
+            st.warning(plain(str(error)))
+        with st.sidebar, st.expander("Annotation and device"):
+            annotation_input()
+            if is_private(st.get_option("server.address")):
+                st.selectbox(
+                    "Device",
+                    available_devices(),
+                    index=None,
+                    placeholder="automatic",
+                    key="device",
+                    persist_state="session",
+                )
+        st.sidebar.caption(f"Models run on: {plain(describe_device())}")

@@ -1,0 +1,61 @@
+"""The text as words that light up, and the choice of which sentences to draw."""
+
+from typing import Any
+
+import streamlit as st
+
+from components.browser import mount
+from graphnlp_core import Corpus
+from graphnlp_core.drawing.panel import readable_sentences
+from graphnlp_core.runtime.cache import content_key, remember
+
+
+def _set_range(name: str, sentences: range) -> None:
+    st.session_state[f"{name}.sentences"] = sentences.start + 1, sentences.stop
+
+
+def sentence_range(corpus: Corpus, name: str, readable_words: int) -> range:
+    """A slider that opens on a readable part of each new text."""
+    count, text = len(corpus.sentences), content_key(corpus)
+    if count == 1:
+        return range(1)
+    if st.session_state.get(f"{name}.text") != text:
+        st.session_state[f"{name}.text"] = text
+        _set_range(name, readable_sentences(corpus, readable_words))
+    first, last = st.slider(
+        "Sentences shown",
+        1,
+        count,
+        (1, count),
+        help="Or click a greyed word in the text. Computation always uses the whole text.",
+        key=f"{name}.sentences",
+        persist_state="session",
+    )
+    return range(first - 1, last)
+
+
+def _pieces(corpus: Corpus) -> dict[str, Any]:
+    """Returns each word's characters and those before it; the browser never sees offsets."""
+    gaps, words = [], []
+    for document in corpus.documents:
+        done = 0
+        for word in document.words:
+            gaps.append(document.text[done : word.start] if done else " ")
+            words.append(document.text[max(done, word.start) : word.end])
+            done = word.end
+    return {"gaps": gaps, "words": words, "text": content_key(corpus)}
+
+
+def text_view(corpus: Corpus, name: str, sentences: range, readable_words: int) -> None:
+    """Greys the words outside `sentences`. Clicking one moves `name`'s range to it."""
+
+    def move() -> None:
+        word = st.session_state[f"{name}.words"].get("outside")
+        if isinstance(word, int) and 0 <= word < len(corpus.words):
+            first = int(corpus.sentence_of_word[word])
+            _set_range(name, readable_sentences(corpus, readable_words, first))
+
+    placed = corpus.sentences
+    shown = [placed[sentences[0]].words.start, placed[sentences[-1]].words.stop]
+    content = {**remember(_pieces, corpus), "shown": shown}
+    mount("text", f"{name}.words", content, on_outside_change=move)

@@ -1,0 +1,32 @@
+// Small DOM helpers. Text always goes in through textContent, never as HTML.
+export function element(tag, parent, properties = {}) {
+  const made = Object.assign(document.createElement(tag), properties);
+  parent?.append(made);
+  return made;
+}
+
+const scripts = new Map();
+
+export function loadScript(address) {
+  if (!scripts.has(address)) {
+    const src = new URL(address, document.baseURI).href;
+    const load = (onload, onerror) => element("script", document.head, { src, onload, onerror });
+    scripts.set(address, new Promise(load));
+  }
+  return scripts.get(address);
+}
+
+export function themeOf(node) {
+  const style = getComputedStyle(node);
+  return { text: style.color, background: style.getPropertyValue("--st-background-color").trim() };
+}
+
+export function fillLegend(box, entries) {
+  box.replaceChildren();
+  for (const { label, colour, fill, mark } of entries) {
+    const entry = element("span", box);
+    const swatch = element("i", entry, { className: mark });
+    Object.assign(swatch.style, { borderColor: colour, background: fill ?? "none" });
+    entry.append(label);
+  }
+}

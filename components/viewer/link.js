@@ -1,0 +1,31 @@
+// The words that are lit, shared by all views. Words are half-open ranges of word numbers.
+const listeners = [];
+let hovered = null;
+let pinned = [];
+let text = null;
+
+export const lit = () => hovered ?? pinned;
+
+export const overlaps = (some, others) =>
+  some.some(([first, end]) => others.some(([from, to]) => first < to && from < end));
+
+export const onLight = (listener) => listeners.push(listener);
+
+const announce = (reveal) => listeners.forEach((listener) => listener(reveal));
+
+export function hover(ranges) {
+  hovered = ranges;
+  announce(false);
+}
+
+// Clicking keeps words lit, and clicking the same ones again lets go.
+export function pin(ranges) {
+  pinned = String(ranges) === String(pinned) ? [] : ranges;
+  announce(true);
+}
+
+export function useText(key) {
+  if (key === text) return;
+  [text, hovered, pinned] = [key, null, []];
+  announce(false);
+}

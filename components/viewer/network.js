@@ -1,0 +1,155 @@
+// One vis-network canvas, at the positions Python gave, tied to the shared highlight.
+import { element, themeOf } from "./dom.js";
+import { hover, lit, onLight, overlaps, pin } from "./link.js";
+
+const LARGEST_SCALE = 1.15;
+const MARGIN = 12;
+
+export class NetworkView {
+  constructor(parent) {
+    this.box = element("div", parent, { className: "graphnlp-network" });
+    this.canvas = element("div", this.box, { className: "graphnlp-canvas" });
+    this.hint = element("div", this.box, { className: "graphnlp-hint" });
+    const tools = element("div", this.box, { className: "graphnlp-tools" });
+    element("button", tools, { textContent: "Fit", onclick: () => this.fit(0) });
+    this.physics = element("button", tools, {
+      textContent: "Physics",
+      ariaPressed: "false",
+      onclick: () => this.setPhysics(this.physics.ariaPressed === "false"),
+    });
+    element("button", tools, {
+      textContent: "Full screen",
+      onclick: () =>
+        document.fullscreenElement ? document.exitFullscreen() : this.box.requestFullscreen(),
+    });
+    this.records = [];
+    onLight((reveal) => this.light(reveal));
+    this.canvas.addEventListener("mouseleave", () => hover(null));
+  }
+
+  create(options) {
+    this.nodes = new vis.DataSet();
+    this.edges = new vis.DataSet();
+    const data = { nodes: this.nodes, edges: this.edges };
+    const network = (this.network = new vis.Network(this.canvas, data, {
+      ...options,
+      autoResize: false,
+    }));
+    const wordsOf = (id) => this.nodes.get(id).words;
+    network.on("hoverNode", ({ node }) => hover(wordsOf(node)));
+    network.on("blurNode", () => hover(null));
+    network.on("click", ({ pointer }) => {
+      const node = network.getNodeAt(pointer.DOM);
+      pin(node === undefined ? [] : wordsOf(node));
+    });
+    // vis-network drags the whole selection, which here is every lit node.
+    this.canvas.addEventListener("pointerdown", () => network.unselectAll(), true);
+    network.on("zoom", () => this.takeOver());
+    network.on("dragEnd", () => (this.takeOver(), this.light(false)));
+    new ResizeObserver(() => this.resize()).observe(this.canvas);
+  }
+
+  // Zoom and dragged nodes stay as they are unless Python has laid the nodes out anew.
+  show({ nodes, edges, options }, smallestScale = 0) {
+    if (!this.network) this.create(options);
+    const layout = JSON.stringify(nodes);
+    this.edges.clear();
+    if (layout !== this.layout) {
+      [this.layout, this.records, this.moved] = [layout, nodes, false];
+      this.setPhysics(false);
+      this.nodes.clear();
+      this.nodes.add(nodes);
+    }
+    this.edges.add(edges);
+    this.lifted = edges.filter((edge) => edge.lift);
+    this.lift();
+    this.smallestScale = smallestScale;
+    this.resize();
+    this.light(false);
+  }
+
+  // vis-network has no option for an arc's height, so give its curve the control points.
+  lift() {
+    for (const { id, lift } of this.lifted) {
+      const curve = this.network.body.edges[id].edgeType;
+      curve._getViaCoordinates = () => {
+        const { from, to } = curve;
+        const lean = Math.sign(to.x - from.x) * 14;
+        const rise = lift / 0.75;
+        return [{ x: from.x + lean, y: from.y - rise }, { x: to.x, y: to.y - rise }];
+      };
+    }
+  }
+
+  // The drawing's extent in its own pixels, arcs included.
+  bounds() {
+    const boxes = this.records.map(({ id }) => this.network.getBoundingBox(id));
+    const peaks = this.lifted.map(({ to, lift }) => this.network.getPosition(to).y - lift * 1.05);
+    return {
+      left: Math.min(...boxes.map((box) => box.left)) - MARGIN,
+      right: Math.max(...boxes.map((box) => box.right)) + MARGIN,
+      top: Math.min(...boxes.map((box) => box.top), ...peaks) - 2 * MARGIN,
+      bottom: Math.max(...boxes.map((box) => box.bottom), ...peaks) + MARGIN,
+    };
+  }
+
+  resize() {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (!width || !height) return;
+    const view = { position: this.network.getViewPosition(), scale: this.network.getScale() };
+    this.network.setSize(`${width}px`, `${height}px`);
+    this.network.redraw();
+    if (this.moved) this.network.moveTo(view);
+    else this.fit(this.smallestScale);
+  }
+
+  // Shows everything, or else the start of it at `smallestScale`.
+  fit(smallestScale) {
+    if (!this.records.length) return;
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const { left, right, top, bottom } = this.bounds();
+    const whole = Math.min(width / (right - left), height / (bottom - top), LARGEST_SCALE);
+    const scale = Math.max(whole, smallestScale);
+    const x = Math.min((left + right) / 2, left + width / scale / 2);
+    const y = Math.min((top + bottom) / 2, top + height / scale / 2);
+    this.network.moveTo({ position: { x, y }, scale });
+    this.hint.textContent = scale > whole ? "Drag to see the rest, or press Fit" : "";
+    this.moved = smallestScale !== this.smallestScale;
+  }
+
+  takeOver() {
+    this.moved = true;
+    this.hint.textContent = "";
+  }
+
+  setPhysics(enabled) {
+    if (this.physics.ariaPressed === String(enabled)) return;
+    this.physics.ariaPressed = String(enabled);
+    this.network.setOptions({ physics: { enabled } });
+  }
+
+  light(reveal) {
+    if (!this.network || !this.box.isConnected) return;
+    const ranges = lit();
+    const nodes = this.records.filter(({ words }) => overlaps(words, ranges));
+    this.network.selectNodes(nodes.map(({ id }) => id), nodes.length <= 3);
+    if (reveal && nodes.length) this.reveal(nodes[0].id);
+  }
+
+  reveal(id) {
+    const position = this.network.getPosition(id);
+    const { x, y } = this.network.canvasToDOM(position);
+    if (x > 0 && y > 0 && x < this.canvas.clientWidth && y < this.canvas.clientHeight) return;
+    this.takeOver();
+    this.network.moveTo({ position });
+  }
+
+  paint() {
+    const { text, background } = themeOf(this.box);
+    if (!this.network || this.painted === text) return;
+    this.painted = text;
+    this.network.setOptions({ edges: { font: { color: text, strokeColor: background } } });
+    this.lift();
+  }
+}
+

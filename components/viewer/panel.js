@@ -1,0 +1,35 @@
+// A construction's panel: its network, legend and caption.
+import { element, fillLegend } from "./dom.js";
+import { useText } from "./link.js";
+import { NetworkView } from "./network.js";
+
+const LEGIBLE_SCALE = 0.66;
+const [LOWEST, USUAL, HIGHEST] = [170, 390, 560];
+
+export class Panel {
+  static scripts = ["vis"];
+
+  constructor(root) {
+    this.problem = element("p", root, { className: "graphnlp-problem" });
+    this.graph = new NetworkView(root);
+    this.legend = element("div", root, { className: "graphnlp-legend" });
+    this.caption = element("p", root, { className: "graphnlp-caption" });
+  }
+
+  update({ text, network, legend, caption, problem, inReadingOrder, alone }) {
+    useText(text);
+    this.problem.textContent = problem;
+    this.caption.textContent = caption;
+    fillLegend(this.legend, legend);
+    this.graph.box.style.height = `${USUAL}px`;
+    this.graph.show(network, inReadingOrder ? LEGIBLE_SCALE : 0);
+    if (alone && network.nodes.length) {
+      const { top, bottom } = this.graph.bounds();
+      this.graph.box.style.height = `${Math.max(LOWEST, Math.min(HIGHEST, bottom - top))}px`;
+    }
+  }
+
+  paint() {
+    this.graph.paint();
+  }
+}

@@ -1,0 +1,56 @@
+"""The server's worker pools, and warming them and the server up. Importing this is quick."""
+
+import threading
+from functools import cache
+
+from graphnlp_core.runtime.jobs import TRAINING_WORKERS, Pool
+
+# Imports of torch and transformers are not safe from two threads at once.
+_LOADING = threading.Lock()
+
+
+def _warm_training() -> None:
+    from graphnlp_core.encoder import load_encoder
+    from graphnlp_core.layers import LAYERS
+    from graphnlp_core.learning import embedding, graph_learning  # noqa: F401
+    from graphnlp_core.runtime.device import choose_device
+
+    load_encoder(choose_device())
+    for name in LAYERS:
+        LAYERS[name].make(4)
+
+
+def _warm_projection() -> None:
+    from graphnlp_core.analysis.projection import warm_up
+
+    warm_up()
+
+
+TRAINING = Pool(TRAINING_WORKERS, _warm_training)
+# Apart from training, so that nothing else waits for UMAP to compile.
+PROJECTION = Pool(1, _warm_projection)
+
+
+@cache
+def _load_models() -> None:
+    from graphnlp_core import annotate, build
+    from graphnlp_core.drawing.panel import draw
+
+    draw(build("similarity", annotate("It's warming up the models.")))
+
+
+def load_models() -> None:
+    """Returns once the server's own models are loaded."""
+    with _LOADING:
+        _load_models()
+
+
+def start() -> None:
+    TRAINING.start()
+    load_models()
+    PROJECTION.start()
+
+
+def close() -> None:
+    TRAINING.close()
+    PROJECTION.close()

@@ -1,0 +1,1 @@
+"""Projections and groupings of nodes."""

@@ -1,0 +1,31 @@
+"""Tells English from other languages, so that nothing is parsed as English by mistake."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+# Widely written languages that Stanza covers. Rarer ones attract short English phrases.
+_CANDIDATES = (
+    "ar bg ca cs da de el en es et eu fa fi fr he hi hr hu hy id it ja ka ko lt lv mr nl no pl pt"
+    " ro ru sk sl sr sv ta te th tr uk ur vi zh"
+)
+_SAMPLE_CHARACTERS = 3000
+# In log-likelihood. Names and short phrases fit many languages; English gets the benefit of doubt.
+_MARGIN_OVER_ENGLISH = 15.0
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages(_CANDIDATES.split())
+    return identifier
+
+
+def detect_language(texts: Sequence[str]) -> str:
+    """Returns an ISO 639 code: "en", unless another language is clearly likelier."""
+    sample = " ".join(texts[:200])[:_SAMPLE_CHARACTERS].lower()
+    # Each word once: repeating a word is no more evidence.
+    ranking = _identifier().rank(" ".join(dict.fromkeys(sample.split())))
+    best, score = ranking[0]
+    return best if score - dict(ranking)["en"] > _MARGIN_OVER_ENGLISH else "en"

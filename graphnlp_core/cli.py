@@ -1,0 +1,135 @@
+"""The `graphnlp` command's arguments. Results go to standard output, progress to standard error."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from graphnlp_core import commands
+from graphnlp_core.annotation import ANNOTATORS
+from graphnlp_core.constructions import CONSTRUCTIONS
+from graphnlp_core.errors import GraphNLPError, InputError
+from graphnlp_core.layers import LAYERS
+from graphnlp_core.learning.settings import EmbeddingSettings, LearningSettings
+from graphnlp_core.reference import options_help
+from graphnlp_core.registry import Options
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    return key.strip(), value.strip()
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1 to 65535")
+    return int(text)
+
+
+def _add_text_arguments(parser: argparse.ArgumentParser, file_optional: bool = False) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        type=Path,
+        nargs="?" if file_optional else None,
+        help="UTF-8 text, or a .csv or .tsv table with a text column",
+    )
+    parser.add_argument("--annotator", choices=ANNOTATORS, help="default: bundled for English")
+    parser.add_argument("--language", metavar="L", help="a code such as en; default: detected")
+    parser.add_argument("--device", help="cuda, mps or cpu; default: the best one here")
+
+
+def _add_pairs(parser: argparse.ArgumentParser, flag: str, name: str, about: str) -> None:
+    parser.add_argument(
+        flag, f"--{name}", type=_pair, action="append", default=[], metavar="KEY=VALUE", help=about
+    )
+
+
+def _add_graph_arguments(parser: argparse.ArgumentParser, required: bool) -> None:
+    parser.add_argument("-c", "--construction", choices=list(CONSTRUCTIONS), required=required)
+    _add_pairs(parser, "-o", "option", "an option of the construction")
+    parser.epilog = "\n".join(
+        options_help(f"options of {name}", CONSTRUCTIONS[name].options) for name in CONSTRUCTIONS
+    )
+
+
+def _add_training_arguments(parser: argparse.ArgumentParser, settings: type[Options]) -> None:
+    _add_graph_arguments(parser, required=False)
+    parser.add_argument("--seed", metavar="N", type=int, default=0)
+    _add_pairs(parser, "-s", "setting", "a training setting")
+    parser.epilog = f"{parser.epilog}\n{options_help('settings', settings)}"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="graphnlp", description="See how text becomes a graph.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: Callable[[argparse.Namespace], str]) -> argparse.ArgumentParser:
+        added = subparsers.add_parser(
+            name,
+            help=run.__doc__,
+            description=run.__doc__,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        added.set_defaults(run=run, device=None)
+        return added
+
+    serve = command("serve", commands.serve)
+    serve.add_argument("--host", default="127.0.0.1")
+    serve.add_argument("--port", type=_port, default=8501)
+    serve.add_argument("--shared", action="store_true", help="hide the device override")
+    command("fetch", commands.fetch).add_argument(
+        "names", metavar="NAME", nargs="*", help="umap (the default) or stanza-LANGUAGE"
+    )
+    _add_text_arguments(command("annotate", commands.annotate))
+
+    build = command("build", commands.build)
+    _add_text_arguments(build)
+    _add_graph_arguments(build, required=True)
+    build.add_argument("--format", choices=["json", "csv"], default="json", help="csv lists edges")
+
+    learn = command("learn", commands.learn)
+    _add_text_arguments(learn, file_optional=True)
+    learn.add_argument("--dataset", metavar="NAME", help="a sample corpus, in place of FILE")
+    _add_training_arguments(learn, LearningSettings)
+
+    embed = command("embed", commands.embed)
+    _add_text_arguments(embed)
+    embed.add_argument("--layer", choices=list(LAYERS), default="gcn")
+    _add_training_arguments(embed, EmbeddingSettings)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns the exit status: 2, after one line on standard error, for a user's mistake."""
+    try:
+        arguments = _parser().parse_args(argv)
+        if arguments.device:
+            os.environ["GRAPHNLP_DEVICE"] = arguments.device
+        result = arguments.run(arguments)
+    except GraphNLPError as error:
+        print(f"graphnlp: {' '.join(str(error).split())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # Windows would use its code page
+    try:
+        print(result, end="", flush=True)
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,141 @@
+"""What each command does. Each returns its output, and imports only what it runs."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterable, Mapping
+
+from graphnlp_core import constructions, serving
+from graphnlp_core.annotation import annotate_corpus
+from graphnlp_core.corpus import Corpus
+from graphnlp_core.document import Layer
+from graphnlp_core.errors import InputError
+from graphnlp_core.formats.conllu import write_conllu
+from graphnlp_core.formats.samples import sample_corpus
+from graphnlp_core.formats.tables import write_csv
+from graphnlp_core.formats.texts import Texts, read_texts
+from graphnlp_core.learning.settings import EmbeddingSettings, LearningSettings, default_start
+
+
+def _report(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def _annotated(texts: Texts, arguments: Namespace, layers: Iterable[Layer]) -> Corpus:
+    return annotate_corpus(
+        texts.texts,
+        texts.labels,
+        texts.splits,
+        language=arguments.language,
+        annotator=arguments.annotator,
+        layers=layers,
+    )
+
+
+def _start(texts: Texts, arguments: Namespace, degree: int) -> tuple[str, Mapping[str, object]]:
+    """The construction that was named, or else the usual one for this input."""
+    if arguments.construction:
+        return arguments.construction, dict(arguments.option)
+    name, options = default_start(texts.labels is not None, len(texts.texts), degree)
+    return name, options | dict(arguments.option)
+
+
+def serve(arguments: Namespace) -> str:
+    """Start the app."""
+    serving.serve(arguments.host, arguments.port, arguments.shared)
+    return ""
+
+
+def fetch(arguments: Namespace) -> str:
+    """Download Stanza's models for a language, or compile UMAP ahead of its first use."""
+    for name in arguments.names or ["umap"]:
+        if name == "umap":
+            from graphnlp_core.analysis.projection import warm_up
+
+            _report("Compiling UMAP. The first time, this takes a minute or two.")
+            warm_up()
+        elif name.startswith("stanza-"):
+            from graphnlp_core.annotation.official import download
+
+            download(name.removeprefix("stanza-"))
+        else:
+            raise InputError(f"Cannot fetch {name!r}. Choose umap or stanza-LANGUAGE.")
+    return ""
+
+
+def annotate(arguments: Namespace) -> str:
+    """Print a text's annotation as CoNLL-U."""
+    return write_conllu(_annotated(read_texts(arguments.file), arguments, Layer))
+
+
+def build(arguments: Namespace) -> str:
+    """Print a text's graph."""
+    name, options = arguments.construction, dict(arguments.option)
+    layers = constructions.layers_needed(name, **options)
+    corpus = _annotated(read_texts(arguments.file), arguments, layers)
+    graph = constructions.build(name, corpus, **options)
+    if not len(graph.edges):
+        _report(f"The graph has no edges. {graph.why_empty}")
+    records = graph.to_dict()
+    if arguments.format == "csv":
+        header = ["source", "target", "relation", "weight", "directed"]
+        return write_csv(header, ([edge[key] for key in header] for edge in records["edges"]))
+    return json.dumps(records, ensure_ascii=False) + "\n"
+
+
+def learn(arguments: Namespace) -> str:
+    """Learn a graph with IDGL, and print the scores as JSON."""
+    if (arguments.file is None) == (arguments.dataset is None):
+        raise InputError("Give either FILE or --dataset NAME.")
+    settings = LearningSettings.parse({"seed": arguments.seed, **dict(arguments.setting)})
+    texts = read_texts(arguments.file) if arguments.file else sample_corpus(arguments.dataset)
+    name, options = _start(texts, arguments, settings.degree)
+    corpus = _annotated(texts, arguments, constructions.layers_needed(name, **options))
+
+    from graphnlp_core.learning import graph_learning
+    from graphnlp_core.learning.frames import Setup
+
+    started = time.perf_counter()
+    for record in graph_learning.learn(corpus, name, options, settings):
+        if isinstance(record, Setup):
+            setup = record
+            _report(setup.statement)
+        else:
+            last = record
+            _report(f"epoch {last.epoch}: training loss {last.training_loss:.4f}")
+    result = {
+        "accuracy": last.accuracy,
+        "seconds": round(time.perf_counter() - started, 3),
+        "iterations": len(last.frames),
+        "epochs": last.epoch,
+        "training_loss": last.training_loss,
+        "held_out_loss": last.held_out_loss,
+        "nodes": len(setup.graph.nodes),
+        "device": setup.device,
+    }
+    return json.dumps({key: value for key, value in result.items() if value is not None}) + "\n"
+
+
+def embed(arguments: Namespace) -> str:
+    """Train a GNN, and print the UMAP of its last layer as CSV."""
+    settings = EmbeddingSettings.parse({"seed": arguments.seed, **dict(arguments.setting)})
+    texts = read_texts(arguments.file)
+    name, options = _start(texts, arguments, LearningSettings().degree)
+    corpus = _annotated(texts, arguments, constructions.layers_needed(name, **options))
+    graph = constructions.build(name, corpus, **options)
+
+    from graphnlp_core.analysis.projection import project_layers
+    from graphnlp_core.learning import embedding
+
+    *_, result = embedding.embed(graph, arguments.layer, settings)
+    assert isinstance(result, embedding.Embedding)
+    _report(result.statement)
+    for score, value in result.scores.items():
+        _report(f"Held-out {score}: {value:.3f}")
+    _report("Projecting. UMAP's first run on a machine compiles for a minute or two.")
+    *_, projection = project_layers(result.layers, settings.seed)
+    if projection.note:
+        _report(projection.note)
+    rows = zip(graph.nodes.ids, graph.nodes.labels, *projection.points.T, strict=True)
+    return write_csv(["node", "label", "x", "y"], rows)

@@ -1,0 +1,93 @@
+"""Words, sentences or documents joined when their vectors point the same way."""
+
+from typing import Literal
+
+from graphnlp_core.constructions import parts
+from graphnlp_core.constructions.declaration import Construction
+from graphnlp_core.corpus import Corpus
+from graphnlp_core.graph import Edges, Node, Nodes, TextGraph
+from graphnlp_core.registry import Options, option
+
+
+class SimilarityOptions(Options):
+    nodes: Literal["words", "occurrences", "sentences", "documents"] = option(
+        "words", "Nodes", "With words, all occurrences of a word are one node."
+    )
+    vectors: Literal["encoder", "tfidf"] = option(
+        "encoder",
+        "Vectors",
+        "The encoder's vectors in context, or TF-IDF, which describes a sentence or document by"
+        " its words and a word by its sentences.",
+    )
+    sparsify: Literal["knn", "epsilon"] = option(
+        "knn", "Keep", "Each node's k nearest neighbours, or every pair above a threshold."
+    )
+    k: int = option(
+        2, "k", "How many neighbours each node picks.", (1, 50), only_if={"sparsify": ["knn"]}
+    )
+    epsilon: float = option(
+        0.5, "Epsilon", "The cosine to exceed.", (0, 1), only_if={"sparsify": ["epsilon"]}
+    )
+    words: parts.WordChoice = parts.words_option(only_if={"nodes": ["words", "occurrences"]})
+
+
+def _nodes(corpus: Corpus, options: SimilarityOptions) -> list[Node]:
+    if options.nodes == "sentences":
+        return parts.sentence_nodes(corpus)
+    if options.nodes == "documents":
+        return parts.document_nodes(corpus)
+    words = parts.chosen_words(corpus, options.words)
+    if options.nodes == "words":
+        return parts.type_nodes(corpus, words)
+    occurrences = parts.word_nodes(corpus)
+    return [occurrences[word] for word in words]
+
+
+def _cosine(graph: TextGraph, edge: int) -> str:
+    return f"The cosine of their vectors is {graph.edges.weights[edge]:.3f}."
+
+
+def _why_empty(options: SimilarityOptions, node_count: int) -> str:
+    if node_count < 2:
+        return f"There are fewer than two {options.nodes} to compare. Use a longer text."
+    if options.sparsify == "epsilon":
+        return f"No two {options.nodes} have a cosine above {options.epsilon:g}. Lower epsilon."
+    return f"No two {options.nodes} have a positive cosine. Try the other vectors."
+
+
+def _build(corpus: Corpus, options: SimilarityOptions) -> TextGraph:
+    # Imported here, so that listing the constructions loads neither torch nor scikit-learn.
+    from graphnlp_core.algorithms import neighbours, vectors
+
+    nodes = Nodes.of(corpus, _nodes(corpus, options))
+    rows: neighbours.Vectors
+    if options.vectors == "encoder":
+        rows = vectors.encoder_vectors(corpus, nodes)
+        origin = f"Vectors from the {vectors.ENCODER_NAME} model."
+    else:
+        rows, origin = vectors.tfidf_vectors(corpus, nodes), "TF-IDF counted from the text."
+    if options.sparsify == "knn":
+        links = neighbours.nearest_neighbours(rows, options.k)
+    else:
+        links = neighbours.epsilon_neighbours(rows, options.epsilon)
+    return TextGraph(
+        corpus=corpus,
+        nodes=nodes,
+        edges=Edges.of(links.row, links.col, "similar", links.data, directed=False),
+        origin=origin,
+        why_empty=_why_empty(options, len(nodes)),
+        evidence=_cosine,
+    )
+
+
+DECLARATION = Construction(
+    name="similarity",
+    title="Similarity",
+    explanation="Each node gets a vector, and pairs are weighted by their cosine. A pair is kept"
+    " if either node is among the other's k nearest, or if its cosine is above epsilon.",
+    formula=r"A_{ij} = \frac{x_i \cdot x_j}{\lVert x_i \rVert\,\lVert x_j \rVert}",
+    citation="Wu et al. (2021), Graph Neural Networks for Natural Language Processing: A Survey",
+    options=SimilarityOptions,
+    needs=lambda options: parts.layers_for(options.words),
+    build=_build,
+)

@@ -1,0 +1,97 @@
+"""Documents taken together, with one numbering of their words."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphnlp_core.document import Document, Layer, Sentence, Source, Word
+from graphnlp_core.errors import MissingLayerError
+
+
+class PlacedSentence(NamedTuple):
+    """A sentence, its document, its position there, and its words' numbers in the corpus."""
+
+    sentence: Sentence
+    document: int
+    position: int
+    words: range
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """One or more documents. A label or split is `None` where the user gave none."""
+
+    documents: tuple[Document, ...]
+    labels: tuple[str | None, ...] | None = None
+    splits: tuple[str | None, ...] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Leaves out the cached properties, so that equal corpora give equal cache keys.
+        return Corpus, (self.documents, self.labels, self.splits)
+
+    @staticmethod
+    def of(source: "Document | Corpus") -> "Corpus":
+        return source if isinstance(source, Corpus) else Corpus((source,))
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return [word for document in self.documents for word in document.words]
+
+    @cached_property
+    def sentences(self) -> list[PlacedSentence]:
+        placed, first = [], 0
+        for number, document in enumerate(self.documents):
+            for position, sentence in enumerate(document.sentences):
+                end = first + len(sentence.words)
+                placed.append(PlacedSentence(sentence, number, position, range(first, end)))
+                first = end
+        return placed
+
+    @cached_property
+    def sentence_of_word(self) -> NDArray[np.int64]:
+        return np.repeat(np.arange(len(self.sentences)), [len(s.words) for s in self.sentences])
+
+    @cached_property
+    def word_spans(self) -> NDArray[np.int64]:
+        """A row of (document, start, end) for each word."""
+        rows = [(s.document, w.start, w.end) for s in self.sentences for w in s.sentence.words]
+        return np.array(rows, dtype=np.int64).reshape(-1, 3)
+
+    def text_of(self, words: range) -> str:
+        """Returns the characters typed for a run of words in one document."""
+        document, start, _ = self.word_spans[words[0]]
+        return self.documents[document].text[start : self.words[words[-1]].end]
+
+    def sources(self, layers: Iterable[Layer]) -> dict[Layer, Source]:
+        """Says where each layer came from, or raises `MissingLayerError`."""
+        layers = list(layers)
+        for document in self.documents:
+            for layer in layers:
+                if layer not in document.sources:
+                    raise MissingLayerError(
+                        f"This needs {layer}, and the text has none. Annotate it with a model"
+                        f" that predicts {layer}; for English, the bundled one does."
+                    )
+        return {layer: self.documents[0].sources[layer] for layer in layers}
+
+    def hiding(self, hidden: Collection[int]) -> "Corpus":
+        """Returns a copy in which these words have lost their text and annotation."""
+        chosen = set(hidden)
+
+        def hide(number: int) -> Word:
+            word = self.words[number]
+            if number not in chosen:
+                return word
+            # Each gets a spelling of its own, so that hidden words are not one word type.
+            return Word(f"[hidden {number}]", word.start, word.end, hidden=True)
+
+        sentences = (replace(s.sentence, words=tuple(map(hide, s.words))) for s in self.sentences)
+        documents = tuple(
+            replace(document, sentences=tuple(next(sentences) for _ in document.sentences))
+            for document in self.documents
+        )
+        return replace(self, documents=documents)

@@ -1,0 +1,1 @@
+"""Layouts, the pyvis network, and Plotly figures, all as plain data."""

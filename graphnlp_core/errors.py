@@ -1,0 +1,17 @@
+"""Errors whose message is written for the user."""
+
+
+class GraphNLPError(Exception):
+    """A problem that the user can act on. The message is one line and names the cause."""
+
+
+class InputError(GraphNLPError):
+    """A text, file or option that cannot be used."""
+
+
+class MissingLayerError(GraphNLPError):
+    """The document lacks an annotation layer that was asked for."""
+
+
+class MissingModelError(GraphNLPError):
+    """A model is not on this machine."""

@@ -1,0 +1,35 @@
+"""A vector for every node, also those with no span."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.extmath import randomized_svd
+
+from graphnlp_core.algorithms import vectors
+from graphnlp_core.corpus import Corpus
+from graphnlp_core.graph import Nodes
+
+FeatureKind = Literal["encoder", "tfidf"]
+_TFIDF_WIDTH = 256
+
+
+def node_features(corpus: Corpus, nodes: Nodes, kind: FeatureKind) -> NDArray[np.float32]:
+    """Returns a dense row for each node.
+
+    The encoder reads the label of a node that covers no text, and TF-IDF gives it zeros.
+    TF-IDF wider than 256 columns is reduced to that many by SVD.
+    """
+    if kind == "tfidf":
+        weights = vectors.tfidf_vectors(corpus, nodes)
+        if weights.shape[1] <= _TFIDF_WIDTH:
+            return weights.toarray().astype(np.float32)
+        left, scales, _ = randomized_svd(weights, min(_TFIDF_WIDTH, len(nodes)), random_state=0)
+        return (left * scales).astype(np.float32)
+
+    rows = vectors.encoder_vectors(corpus, nodes).astype(np.float32)
+    unplaced = np.setdiff1d(np.arange(len(nodes)), nodes.span_nodes)
+    if len(unplaced):
+        rows[unplaced] = vectors.encode_texts([[nodes.labels[node]] for node in unplaced])
+    # Unit length, or word and sentence vectors in one graph would differ sixfold in size.
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)

@@ -1,0 +1,1 @@
+"""Records and data sets, in and out of files."""

@@ -1,0 +1,1 @@
+"""Similarity metrics, IDGL, objectives and the one training loop."""

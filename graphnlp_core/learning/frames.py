@@ -1,0 +1,71 @@
+"""The plain records that a graph-learning run yields."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from graphnlp_core.graph import Edges, TextGraph
+
+
+def mix(start: Any, blend: Any, start_share: float) -> Any:
+    """The adjacency that the GCN uses, for tensors and sparse arrays alike."""
+    return start_share * start + (1 - start_share) * blend
+
+
+class Frame(NamedTuple):
+    """One refinement pass on the whole input. See `idgl.Pass`."""
+
+    learned: sparse.csr_array
+    blend: sparse.csr_array
+    epsilon: float
+    change: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """A run's first record.
+
+    Attributes:
+        graph: The starting graph, on the nodes that the learned one has.
+        start: Its normalised adjacency; row i holds what node i receives.
+        degree: The target mean degree in force.
+    """
+
+    graph: TextGraph
+    start: sparse.csr_array
+    start_share: float
+    degree: float
+    epochs: int
+    statement: str
+    device: str
+
+    def mixed(self, frame: Frame) -> sparse.csr_array:
+        """Returns the matrix that the GCN used in this pass."""
+        return mix(self.start, frame.blend, self.start_share)
+
+    def learned_graph(self, checkpoint: "Checkpoint") -> TextGraph:
+        """Returns the last pass's matrix as undirected edges, averaging the two directions."""
+        frame = checkpoint.frames[-1]
+        mixed = self.mixed(frame)
+        pairs = sparse.triu((mixed + mixed.T) / 2, k=1).tocoo()
+        learned = (frame.blend + frame.blend.T).toarray()[pairs.row, pairs.col] > 0
+        relations = np.where(learned, "learned", "starting").tolist()
+        return replace(
+            self.graph,
+            edges=Edges.of(pairs.row, pairs.col, relations, pairs.data, directed=False),
+            origin=f"Learned by IDGL in {checkpoint.epoch} epochs.",
+            evidence=None,
+        )
+
+
+class Checkpoint(NamedTuple):
+    """The model after some epochs, without dropout. Losses leave out the graph penalties."""
+
+    epoch: int
+    frames: list[Frame]
+    training_loss: float
+    held_out_loss: float | None
+    accuracy: float | None
+    seconds: float

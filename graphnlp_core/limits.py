@@ -1,0 +1,17 @@
+"""The largest inputs that are accepted. docs/limits.md explains each."""
+
+from graphnlp_core.errors import InputError
+
+TEXT_CHARACTERS = 300_000
+FILE_BYTES = 50_000_000
+SENTENCE_WORDS = 250  # longer sentences are split, and marked as split
+GRAPH_EDGES = 5_000_000
+LEARNING_NODES = 1_500  # a learned adjacency is dense
+EMBEDDING_NODES = 20_000
+CACHE_BYTES = 256_000_000
+
+
+def check_size(size: int, limit: int, what: str, advice: str) -> None:
+    """Refuses a size over the limit. `what` is a clause with a `{}` for the size."""
+    if size > limit:
+        raise InputError(f"{what.format(f'{size:,}')}, and the limit is {limit:,}. {advice}")

@@ -1,0 +1,53 @@
+"""Lists what the declarations say, for `--help` and for docs/reference.md."""
+
+from typing import Any
+
+from graphnlp_core.constructions import CONSTRUCTIONS
+from graphnlp_core.layers import LAYERS
+from graphnlp_core.learning.settings import EmbeddingSettings, LearningSettings
+from graphnlp_core.registry import Declaration, Options
+
+
+def _values(field: dict[str, Any]) -> str:
+    if "enum" in field:
+        return ", ".join(field["enum"])
+    return f"{field['minimum']} to {field['maximum']}" if "minimum" in field else "true, false"
+
+
+def _rows(options: type[Options]) -> list[tuple[str, str, str, str]]:
+    return [
+        (name, str(field["default"]).lower(), _values(field), field["description"])
+        for name, field in options.fields().items()
+    ]
+
+
+def options_help(heading: str, options: type[Options]) -> str:
+    lines = (f"  {name}={default} ({values})" for name, default, values, _ in _rows(options))
+    return "\n".join([f"{heading}:", *lines])
+
+
+def _table(options: type[Options]) -> str:
+    rows = (f"| `{name}` | {' | '.join(rest)} |" for name, *rest in _rows(options))
+    return "\n".join(["| Option | Default | Values | Meaning |", "|---|---|---|---|", *rows])
+
+
+def _section(entry: Declaration) -> list[str]:
+    return [f"### `{entry.name}`", entry.explanation, f"$${entry.formula}$$", f"{entry.citation}."]
+
+
+def reference() -> str:
+    """Returns docs/reference.md."""
+    blocks = ["# Reference", "`make docs` writes this page from the declarations in the code."]
+    blocks.append("## Constructions")
+    for name in CONSTRUCTIONS:
+        blocks += [*_section(CONSTRUCTIONS[name]), _table(CONSTRUCTIONS[name].options)]
+    blocks.append("## Layers")
+    for name in LAYERS:
+        blocks += [*_section(LAYERS[name]), LAYERS[name].what_it_reads]
+    blocks += ["## Graph learning settings", _table(LearningSettings)]
+    blocks += ["## Embedding settings", _table(EmbeddingSettings)]
+    return "\n\n".join(blocks) + "\n"
+
+
+if __name__ == "__main__":
+    print(reference(), end="")

@@ -1,0 +1,1 @@
+"""Devices, weights, the cache and worker jobs."""

@@ -1,0 +1,66 @@
+"""The one cache: in memory, bounded in bytes, keyed by content."""
+
+import hashlib
+import io
+import pickle
+import threading
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+from cachetools import LRUCache
+
+from graphnlp_core import limits
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def content_key(*parts: object) -> str:
+    """Returns a digest that is equal for equal contents, however the objects were made."""
+    buffer = io.BytesIO()
+    pickler = pickle.Pickler(buffer, protocol=4)
+    pickler.fast = True  # otherwise the bytes depend on which objects happen to be shared
+    pickler.dump(parts)
+    return hashlib.blake2b(buffer.getbuffer(), digest_size=16).hexdigest()
+
+
+class Cache:
+    """Holds values as bytes, so its size is exact and no caller can change another's result."""
+
+    def __init__(self, capacity: int) -> None:
+        self._entries: LRUCache[str, bytes] = LRUCache(capacity, getsizeof=len)
+        self._lock = threading.Lock()
+
+    @property
+    def size(self) -> int:
+        return int(self._entries.currsize)
+
+    def get(self, key: str) -> Any:
+        """Returns `None` for a key that is not held."""
+        with self._lock:
+            stored = self._entries.get(key)
+        return None if stored is None else pickle.loads(stored)
+
+    def put(self, key: str, value: object) -> None:
+        stored = pickle.dumps(value)
+        if len(stored) <= self._entries.maxsize:
+            with self._lock:
+                self._entries[key] = stored
+
+
+CACHE = Cache(limits.CACHE_BYTES)
+
+
+def remember(
+    function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Calls a pure function, or returns what it gave for the same arguments.
+
+    Models are loaded once and the cache ends with the process, so the function stands for them.
+    """
+    key = content_key(function, args, sorted(kwargs.items()))
+    result = CACHE.get(key)
+    if result is None:
+        result = function(*args, **kwargs)
+        CACHE.put(key, result)
+    return result

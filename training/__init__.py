@@ -1,0 +1,1 @@
+"""Recipes for the files in graphnlp_core/assets."""
