@@ -74,6 +74,8 @@ def _summary(setup: Setup, checkpoints: list[Checkpoint], shown: int) -> None:
                     st.metric(label, f"{value:.3f}", change, delta_color="off")
         st.markdown(plain(setup.statement))
         hidden = f"Showing {shown} of {total} nodes; training uses all. " if shown < total else ""
+        if setup.graph.corpus.labels is not None:
+            hidden += "Documents are placed and coloured by label, also where it is held out. "
         st.caption(
             plain(
                 f"{hidden}The matrix is the one that the GCN uses on the whole input:"

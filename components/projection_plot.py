@@ -62,17 +62,18 @@ def projection_plot(graph: TextGraph, projection: Projection, groups: list[str])
         points = st.session_state.projection.selection.points
         st.session_state.selection = nodes_key, sorted({point["customdata"] for point in points})
 
+    dark = st.context.theme.type == "dark"
     plot, context = st.columns([3, 1])
     with plot:
         st.plotly_chart(
-            projection_figure(projection, graph.nodes.labels, groups, selected),
+            projection_figure(projection, graph.nodes.labels, groups, selected, dark),
             key="projection",
             on_select=keep_selection,
             config={"displaylogo": False, "displayModeBar": True},
         )
         hint = " Near points have like vectors; the sizes of gaps mean little."
         st.caption(plain(projection.note + (hint if projection.method == "UMAP" else "")))
-    with context, st.container(height=560, border=False):
+    with context, st.container(height=540, border=False):
         _contexts(graph, selected)
 
 

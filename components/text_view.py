@@ -22,15 +22,15 @@ def sentence_range(corpus: Corpus, name: str, readable_words: int) -> range:
     if st.session_state.get(f"{name}.text") != text:
         st.session_state[f"{name}.text"] = text
         _set_range(name, readable_sentences(corpus, readable_words))
-    first, last = st.slider(
+    st.slider(
         "Sentences shown",
         1,
         count,
-        (1, count),
         help="Or click a greyed word in the text. Computation always uses the whole text.",
         key=f"{name}.sentences",
         persist_state="session",
     )
+    first, last = st.session_state[f"{name}.sentences"]
     return range(first - 1, last)
 
 

@@ -16,6 +16,7 @@ WORD_TABLE = "embeddings.word_embeddings.weight"
 WINDOW_PIECES = 254  # the encoder was tuned on 256 positions, two of them [CLS] and [SEP]
 _PIECES_PER_WORD = 24  # only URLs and the like have more; their tail adds nothing to a mean
 _PIECES_PER_BATCH = 2048
+_UNKNOWN, _CLS, _SEP, _MASK = 100, 101, 102, 103
 
 Words = Sequence[str | None]
 """A sentence's words. `None` is a word hidden behind the mask token."""
@@ -33,10 +34,9 @@ def word_pieces(words: Words) -> list[list[int]]:
     tokenizer = _tokenizer()
     distinct = list({word for word in words if word is not None})
     encodings = tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
-    unknown = [tokenizer.token_to_id("[UNK]")]
-    pieces: dict[str | None, list[int]] = {None: [tokenizer.token_to_id("[MASK]")]}
+    pieces: dict[str | None, list[int]] = {None: [_MASK]}
     for word, encoding in zip(distinct, encodings, strict=True):
-        pieces[word] = encoding.ids[:_PIECES_PER_WORD] or unknown
+        pieces[word] = encoding.ids[:_PIECES_PER_WORD] or [_UNKNOWN]
     return [pieces[word] for word in words]
 
 
@@ -54,7 +54,6 @@ def length_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
 
 def _windows(sentences: Sequence[Words]) -> list[tuple[list[int], list[int]]]:
     """Returns each window's piece ids and the word each belongs to; -1 marks [CLS] and [SEP]."""
-    first, last = (_tokenizer().token_to_id(token) for token in ("[CLS]", "[SEP]"))
     numbered = enumerate(word_pieces([word for words in sentences for word in words]))
     windows: list[tuple[list[int], list[int]]] = []
     for words in sentences:
@@ -64,7 +63,7 @@ def _windows(sentences: Sequence[Words]) -> list[tuple[list[int], list[int]]]:
                 windows.append(([], []))
             windows[-1][0].extend(pieces)
             windows[-1][1].extend([word] * len(pieces))
-    return [([first, *ids, last], [-1, *owners, -1]) for ids, owners in windows]
+    return [([_CLS, *ids, _SEP], [-1, *owners, -1]) for ids, owners in windows]
 
 
 def _padded(rows: list[list[int]], filler: int, device: torch.device) -> Tensor:

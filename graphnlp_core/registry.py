@@ -89,6 +89,12 @@ class Registry(Generic[Entry]):
     def __iter__(self) -> Iterator[str]:
         return iter(self._entries)
 
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._entries
+
     def __getitem__(self, name: str) -> Entry:
         if name not in self._entries:
             raise InputError(f"There is no {self._noun} {name!r}. Choose from: {', '.join(self)}.")

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from stanza.models.common.doc import Sentence
@@ -132,7 +133,7 @@ def main() -> None:
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / WARM_UP_STEPS, 1 - step / len(plan))
     )
-    parts = {"network": network, "optimiser": optimiser, "schedule": schedule}
+    parts: dict[str, Any] = {"network": network, "optimiser": optimiser, "schedule": schedule}
     arguments.work.mkdir(parents=True, exist_ok=True)
     checkpoint = arguments.work / "network.checkpoint"
     if checkpoint.exists():

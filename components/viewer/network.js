@@ -74,7 +74,7 @@ export class NetworkView {
       const curve = this.network.body.edges[id].edgeType;
       curve._getViaCoordinates = () => {
         const { from, to } = curve;
-        const lean = Math.sign(to.x - from.x) * 14;
+        const lean = Math.sign(to.x - from.x) * Math.max(-12, 26 - lift / 4); // outer arcs leave steeper
         const rise = lift / 0.75;
         return [{ x: from.x + lean, y: from.y - rise }, { x: to.x, y: to.y - rise }];
       };
@@ -109,7 +109,7 @@ export class NetworkView {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const { left, right, top, bottom } = this.bounds();
     const whole = Math.min(width / (right - left), height / (bottom - top), LARGEST_SCALE);
-    const scale = Math.max(whole, smallestScale);
+    const scale = whole > 0.85 * smallestScale ? whole : smallestScale;
     const x = Math.min((left + right) / 2, left + width / scale / 2);
     const y = Math.min((top + bottom) / 2, top + height / scale / 2);
     this.network.moveTo({ position: { x, y }, scale });

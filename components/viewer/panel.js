@@ -4,7 +4,7 @@ import { useText } from "./link.js";
 import { NetworkView } from "./network.js";
 
 const LEGIBLE_SCALE = 0.66;
-const [LOWEST, USUAL, HIGHEST] = [170, 390, 560];
+const [LOWEST, USUAL, HIGHEST] = [170, 370, 560];
 
 export class Panel {
   static scripts = ["vis"];

@@ -4,6 +4,7 @@ import { hover, useText } from "./link.js";
 import { NetworkView } from "./network.js";
 
 const STEP_MILLISECONDS = { epoch: 350, pass: 900 };
+const BASELINES = ["epoch 0", "the previous epoch", "iteration 1", "the previous iteration"];
 
 // A slider with its own play button.
 class Track {
@@ -14,7 +15,7 @@ class Track {
     const label = element("label", row);
     this.label = element("span", label);
     this.slider = element("input", label, { type: "range", min: 0, value: 0, ariaLabel: name });
-    this.slider.oninput = () => (player.pause(), player.draw());
+    this.slider.oninput = () => (player.pause(), player.follow(this));
     this.showPlaying(false);
   }
 
@@ -43,7 +44,7 @@ export class Player {
     this.pass = new Track(this.controls, "iterations", this);
     const since = element("label", this.controls, { textContent: "Mark changes since " });
     this.since = element("select", since, { onchange: () => this.draw() });
-    for (const textContent of ["the first frame", "the previous epoch", "the previous iteration"]) {
+    for (const textContent of BASELINES) {
       element("option", this.since, { textContent });
     }
     const pair = element("div", root, { className: "graphnlp-pair" });
@@ -80,7 +81,7 @@ export class Player {
     const [epoch, pass] = [this.epoch.position, this.pass.position];
     const { epoch: number, passes } = this.checkpoints[epoch];
     const frame = this.frameAt(epoch, pass);
-    const earlier = [[0, 0], [epoch - 1, pass], [epoch, passes.indexOf(frame) - 1]];
+    const earlier = [[0, pass], [epoch - 1, pass], [epoch, 0], [epoch, passes.indexOf(frame) - 1]];
     const [now, before] = [frame, this.frameAt(...earlier[this.since.selectedIndex])].map(
       ({ cells }) => new Set(cells),
     );
@@ -148,6 +149,13 @@ export class Player {
     this.matrix.on("plotly_unhover", () => hover(null));
   }
 
+  // Changes are marked along the track that is being moved.
+  follow(track) {
+    const alongEpochs = track === this.epoch;
+    if (alongEpochs !== this.since.value.includes("epoch")) this.since.value = BASELINES[alongEpochs ? 0 : 2];
+    this.draw();
+  }
+
   toggle(track) {
     const wasPlaying = this.playing === track;
     this.pause();
@@ -156,7 +164,7 @@ export class Player {
     if (atEnd()) track.slider.value = 0;
     this.playing = track;
     track.showPlaying(true);
-    this.draw();
+    this.follow(track);
     this.timer = setInterval(() => {
       track.slider.value = track.position + 1;
       if (atEnd() || !this.root.isConnected) this.pause();

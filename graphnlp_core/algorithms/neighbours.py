@@ -1,6 +1,7 @@
 """Sparse cosine-similarity graphs, built in blocks so that memory stays linear."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from sklearn.utils.extmath import safe_sparse_dot
 
 from graphnlp_core import limits
 
-Vectors = NDArray[np.float32] | sparse.csr_array
+Vectors: TypeAlias = NDArray[np.float32] | sparse.csr_array
 Block = NDArray[np.float64]
 
 _CELLS_PER_BLOCK = 4_000_000

@@ -78,6 +78,7 @@ def umap(vectors: Matrix, seed: int = 0, start: Matrix | None = None) -> Project
         precomputed_knn=(nearest.astype(np.int32), distances.astype(np.float32)),
         random_state=seed,
         n_jobs=1,
+        compatibility_layout=True,  # the other optimiser compiles for 20 s more
     )
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="precomputed_knn")  # about unused transform()

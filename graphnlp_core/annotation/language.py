@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
+from typing import Any
 
 # Widely written languages that Stanza covers. Rarer ones attract short English phrases.
 _CANDIDATES = (
@@ -16,7 +15,9 @@ _MARGIN_OVER_ENGLISH = 15.0
 
 
 @cache
-def _identifier() -> LanguageIdentifier:
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     identifier.set_languages(_CANDIDATES.split())
     return identifier

@@ -47,8 +47,9 @@ def _projection(inputs: int, outputs: int) -> nn.Module:
 class ArcHead(nn.Module):
     """Biaffine dependency scores (Dozat and Manning, 2017). Position 0 is the root."""
 
-    def __init__(self, width: int, relations: int, arc_width: int = 256, label_width: int = 192):
+    def __init__(self, width: int, relations: int) -> None:
         super().__init__()
+        arc_width, label_width = 256, 192
         self.dependent, self.head = _projection(width, arc_width), _projection(width, arc_width)
         self.affinity = nn.Linear(arc_width, arc_width)
         nn.init.zeros_(self.affinity.weight)

@@ -1,5 +1,6 @@
 """Loads each Stanza pipeline once, bundled or official, and runs it under a lock."""
 
+import re
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
@@ -29,6 +30,12 @@ _LAYERS_OF_PROCESSOR = {
 _LOADING = threading.Lock()
 
 
+def _for_stanza(text: str) -> str:
+    """Respells line breaks and control characters that Stanza misreads, keeping every offset."""
+    text = re.sub(r"\r(?!\n)|[\v\x85\u2028]", "\n", text)
+    return re.sub(r"[\x00-\x08\x0e-\x1f\x7f\ufeff]", " ", text)
+
+
 class Annotator:
     """A Stanza pipeline that many users share."""
 
@@ -49,8 +56,7 @@ class Annotator:
         made = wanted & {Layer.WORDS}.union(*(_LAYERS_OF_PROCESSOR[name] for name in stages))
 
         with self._lock:
-            # Stanza would take a byte-order mark for part of a word; a space keeps the offsets.
-            readable = [text.replace("\ufeff", " ") for text in texts]
+            readable = [_for_stanza(text) for text in texts]
             tokenised = self._pipeline.bulk_process(readable, processors="tokenize")
             parsed, splits = zip(*map(split_long_sentences, tokenised), strict=True)
             if processor.NAME in loaded:

@@ -7,15 +7,24 @@ from typing import TYPE_CHECKING
 import numpy as np
 import plotly.graph_objects as go
 
-from graphnlp_core.analysis.projection import Projection
+from graphnlp_core.analysis.projection import Matrix, Projection
 from graphnlp_core.drawing import palette
+from graphnlp_core.drawing.labels import text_width
 
 if TYPE_CHECKING:
     from graphnlp_core.learning.frames import Checkpoint
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
-_LABEL_GRID = 16, 26  # at most one label in each cell, so that labels stay legible
-_LAYOUT = {"margin": {"l": 10, "r": 10, "t": 10, "b": 10}, "font": {"size": 14}}
+_FONT = 14
+_PLOT_PIXELS = 640, 420  # about the smallest that the plot is drawn
+_MOST_LABELS_TRIED = 1000
+_SIDES = {
+    "top center": (0, 1),
+    "bottom center": (0, -1),
+    "middle right": (1, 0),
+    "middle left": (-1, 0),
+}
+_LAYOUT = {"margin": {"l": 10, "r": 10, "t": 36, "b": 10}, "font": {"size": _FONT}}
 
 
 def _text(raw: str) -> str:
@@ -24,7 +33,7 @@ def _text(raw: str) -> str:
 
 def loss_curves(checkpoints: Sequence["Checkpoint"], epochs: int) -> go.Figure:
     done = [checkpoint.epoch for checkpoint in checkpoints]
-    curves = {
+    curves: dict[str, tuple[list[float | None], str, str]] = {
         "training": ([c.training_loss for c in checkpoints], palette.SKY, "solid"),
         "held out": ([c.held_out_loss for c in checkpoints], palette.ORANGE, "dash"),
     }
@@ -45,22 +54,29 @@ def loss_curves(checkpoints: Sequence["Checkpoint"], epochs: int) -> go.Figure:
 
 
 def _point_labels(
-    points: np.ndarray, labels: Sequence[str], selected: Collection[int]
-) -> list[str]:
-    """Labels selected nodes first, then others where there is room; a shared point says so."""
-    cells = np.floor(
-        (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9) * _LABEL_GRID
-    )
+    points: Matrix, labels: Sequence[str], selected: Collection[int]
+) -> tuple[list[str], list[str]]:
+    """Returns each point's label and its side. A label with no room is left to the tooltip."""
+    pixels = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9) * _PLOT_PIXELS
     _, place, sharing = np.unique(points, axis=0, return_inverse=True, return_counts=True)
-    texts, taken = [""] * len(labels), set()
-    for node in [*selected, *range(len(labels))]:
-        column, row = cells[node]
-        if taken.isdisjoint((column + step, row) for step in (-1, 0, 1)):
-            taken.add((column, row))
-            label = labels[node] if len(labels[node]) <= 22 else f"{labels[node][:21]}…"
-            others = sharing[place[node]] - 1
-            texts[node] = _text(f"{label} and {others} more" if others else label)
-    return texts
+    texts, sides = [""] * len(labels), ["top center"] * len(labels)
+    centres, halves = pixels, np.full(pixels.shape, 4.0)  # markers, then labels as they are placed
+    labelled = set()
+    for node in [*selected, *range(len(labels))][:_MOST_LABELS_TRIED]:
+        if place[node] in labelled:
+            continue
+        label = labels[node] if len(labels[node]) <= 22 else f"{labels[node][:21]}…"
+        others = sharing[place[node]] - 1
+        text = f"{label} and {others} more" if others else label
+        half = np.array([text_width(text, _FONT) / 2, _FONT / 2])
+        for side, direction in _SIDES.items():
+            centre = pixels[node] + direction * (half + 7)
+            if not (np.abs(centres - centre) < halves + half).all(axis=1).any():
+                texts[node], sides[node] = _text(text), side
+                centres, halves = np.vstack([centres, centre]), np.vstack([halves, half])
+                labelled.add(place[node])
+                break
+    return texts, sides
 
 
 def projection_figure(
@@ -68,13 +84,15 @@ def projection_figure(
     labels: Sequence[str],
     groups: Sequence[str],
     selected: Collection[int] = (),
+    dark: bool = False,
 ) -> go.Figure:
     """Each point's `customdata` is its node's number. Colour and shape both show the group."""
     points = projection.points
-    texts = _point_labels(points, labels, selected)
+    texts, sides = _point_labels(points, labels, selected)
     classes = {group: palette.word_class(group) for group in groups}
     colours = palette.colours(classes.values())
-    figure, used = go.Figure(layout=_LAYOUT), []
+    figure = go.Figure(layout=_LAYOUT)
+    used: list[str] = []
     for group in sorted(classes, key=lambda name: (list(colours).index(classes[name]), name)):
         nodes = [node for node, name in enumerate(groups) if name == group]
         colour = colours[classes[group]]
@@ -85,7 +103,8 @@ def projection_figure(
             customdata=nodes,
             mode="markers+text",
             text=[texts[node] for node in nodes],
-            textposition="top center",
+            textposition=[sides[node] for node in nodes],
+            textfont={"color": "#FAFAFA" if dark else palette.INK},
             cliponaxis=False,
             hovertext=[_text(labels[node][:80]) for node in nodes],
             hoverinfo="text+name",
@@ -100,7 +119,7 @@ def projection_figure(
         used.append(colour)
     axis = {"showticklabels": False, "showgrid": False, "zeroline": False}
     return figure.update_layout(
-        height=560,
+        height=540,
         showlegend=True,
         dragmode="lasso",
         xaxis={**axis, "title": f"{projection.method} 1"},

@@ -11,8 +11,8 @@ from graphnlp_core.graph import Edges
 Points = NDArray[np.float64]
 
 _ASPECT = 1.3
-_ROOM_PER_BOX = 3.4
-_GAP = 12
+_ROOM_PER_BOX = 2.7
+_GAP = 18
 
 
 def force_layout(edges: Edges, sizes: Points) -> Points:
@@ -28,7 +28,7 @@ def force_layout(edges: Edges, sizes: Points) -> Points:
     links = sparse.csr_array((np.ones(len(edges)), cells), shape=(count, count))
     hops = shortest_path(links, directed=False, unweighted=True).astype(np.float32)
     apart = np.isinf(hops)
-    hops[apart] = max(1.5, 0.8 * hops[~apart].max())
+    hops[apart] = 1 + hops[~apart].mean()
     points = _majorise(hops).astype(np.float64)
 
     spread = points.std(axis=0)
@@ -88,6 +88,20 @@ def ring_layout(sizes: Points) -> Points:
     """Places nodes clockwise round an ellipse, so that no chord passes through a third node."""
     count = len(sizes)
     angles = 2 * np.pi * np.arange(count) / count - 0.75 * np.pi
-    radius = max(120.0, 0.15 * (sizes[:, 0] + _GAP).sum())
+    radius = max(175.0, 0.17 * (sizes[:, 0] + _GAP).sum())
     ring = radius * np.column_stack([1.15 * np.cos(angles), np.sin(angles)])
     return _separated(ring, sizes)
+
+
+def group_layout(groups: list[str], sizes: Points) -> Points:
+    """Gives each group a ring of its own, so that edges between groups stand out."""
+    names, group_of_node, counts = np.unique(groups, return_inverse=True, return_counts=True)
+    radii = np.maximum(counts * (sizes.max() + 8) / (2 * np.pi), sizes.max())
+    columns = np.ceil(np.sqrt(len(names)))
+    points = np.zeros_like(sizes)
+    for group, (count, radius) in enumerate(zip(counts, radii, strict=True)):
+        angles = 2 * np.pi * np.arange(count) / count
+        centre = (2 * radii.max() + 2 * sizes.max()) * np.array([group % columns, group // columns])
+        ring = radius * np.column_stack([np.cos(angles), np.sin(angles)])
+        points[group_of_node == group] = (centre + ring) * [1.15, 1]
+    return points

@@ -13,7 +13,7 @@ _CLASSES = {
     "adjective or adverb": (GREEN, "ADJ ADV"),
     "pronoun": (PINK, "PRON"),
     "other word": (GREY, "ADP CCONJ DET INTJ NUM PART PUNCT SCONJ SYM X"),
-    "phrase": (YELLOW, "phrase"),
+    "phrase": (BLUE, "phrase"),
 }
 _CLASS_OF_TAG = {tag: name for name, (_, tags) in _CLASSES.items() for tag in tags.split()}
 
@@ -33,5 +33,7 @@ def colours(groups: Iterable[str]) -> dict[str, str]:
 
 def tint(colour: str) -> str:
     """Returns a fill pale enough to carry `INK` text."""
+    if colour == BLUE:  # paled, it would pass for SKY
+        return "#FFFFFF"
     channels = bytes.fromhex(colour[1:])
     return "#" + bytes(round(255 - 0.45 * (255 - channel)) for channel in channels).hex()

@@ -84,7 +84,7 @@ def sentence_of_nodes(graph: TextGraph) -> Indices:
 
 
 def edges_among(graph: TextGraph, shown: Indices) -> tuple[Indices, Edges]:
-    """Returns the numbers of the strongest edges between shown nodes, and those edges renumbered."""
+    """Returns the strongest edges between shown nodes: their numbers, and them renumbered."""
     position = np.full(len(graph.nodes), -1)
     position[shown] = np.arange(len(shown))
     edges = graph.edges

@@ -9,16 +9,16 @@ from scipy import sparse
 
 from graphnlp_core.analysis.groups import node_labels, node_tags
 from graphnlp_core.drawing import palette
-from graphnlp_core.drawing.free_layouts import force_layout, ring_layout
+from graphnlp_core.drawing.free_layouts import force_layout, group_layout, ring_layout
 from graphnlp_core.drawing.labels import box_sizes, fitted
 from graphnlp_core.drawing.network import network_data, node_records, pyvis_network
 from graphnlp_core.drawing.panel import edges_among, node_legend
-from graphnlp_core.graph import Indices, TextGraph
+from graphnlp_core.graph import Edges, Indices, TextGraph
 from graphnlp_core.learning.frames import Checkpoint, Frame, Setup, mix
 
 READABLE_WORDS = 40
 MOST_NODES = 150
-_MOST_ON_RING = 26
+_MOST_ON_RING = 20
 _MOST_TICKS = 45
 _GAINED, _LOST = "#1E88E5", palette.VERMILION
 
@@ -37,7 +37,7 @@ _EDGE_LEGEND = [
 
 
 def shown_nodes(graph: TextGraph, sentences: range) -> Indices:
-    """Returns the words of `sentences`, or a corpus's first documents sorted by label."""
+    """Returns the words of `sentences`, or an even spread of a corpus's documents by label."""
     if graph.corpus.labels is not None:
         labels = np.array(node_labels(graph))
         spread = np.linspace(0, len(labels) - 1, min(len(labels), MOST_NODES)).round().astype(int)
@@ -56,10 +56,13 @@ def stage(setup: Setup, shown: Indices) -> dict[str, Any]:
     names = [graph.nodes.labels[node] for node in shown]
     labels = [str(node + 1) for node in shown] if labelled else [fitted(name) for name in names]
     sizes = box_sizes(labels)
-    if len(shown) <= _MOST_ON_RING:
+    if labelled:
+        points = group_layout(groups, sizes)
+    elif len(shown) <= _MOST_ON_RING:
         points = ring_layout(sizes)
-    else:
-        points = force_layout(edges_among(graph, shown)[1], sizes)
+    else:  # neighbours in the text stay close too, since many learned edges join them
+        chain = Edges.of(range(len(shown) - 1), range(1, len(shown)), "", directed=False)
+        points = force_layout(edges_among(graph, shown)[1] + chain, sizes)
     nodes = node_records(graph, shown, labels, points, [colours[group] for group in groups])
     unlearned = mix(setup.start, sparse.csr_array(setup.start.shape), setup.start_share)
     return {

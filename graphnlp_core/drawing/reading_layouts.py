@@ -13,8 +13,8 @@ Points = NDArray[np.float64]
 
 _ROW_WIDTH = 1100
 _SENTENCE_GAP = 60
-_ARC_BASE, _ARC_STEP = 14, 26
-_TREE_STEP = 48
+_ARC_BASE, _ARC_STEP = 14, 24
+_TREE_STEP = 60
 
 
 def arc_heights(edges: Edges) -> Points:
@@ -24,7 +24,7 @@ def arc_heights(edges: Edges) -> Points:
     for edge in np.argsort(high - low):
         if edges.directed[edge]:
             levels[edge] = 1 + levels[(low >= low[edge]) & (high <= high[edge])].max()
-    return np.where(levels > 0, _ARC_BASE + _ARC_STEP * levels, 0)
+    return np.where(levels > 0, _ARC_BASE + _ARC_STEP * levels + 2 * np.minimum(high - low, 20), 0)
 
 
 def arc_layout(edges: Edges, sizes: Points, sentence_of_node: Indices) -> Points:

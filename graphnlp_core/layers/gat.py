@@ -8,7 +8,7 @@ def _make(width: int) -> GeometricLayer:
     from torch_geometric.nn import GATConv
 
     convolution = GATConv(width, width, heads=2, concat=False, add_self_loops=False)
-    return GeometricLayer(convolution, lambda graph: (graph.with_loops.index,))
+    return GeometricLayer(convolution, lambda graph: (graph.with_loops.ends,))
 
 
 DECLARATION = LayerType(

@@ -20,7 +20,7 @@ _REVERSED = "<reverse> "
 class Messages(NamedTuple):
     """Who sends to whom, as rows of sources and targets, and with what weight."""
 
-    index: Tensor
+    ends: Tensor
     weights: Tensor
 
 
@@ -41,7 +41,7 @@ class Prepared:
     @cached_property
     def merged(self) -> Messages:
         """Parallel edges summed into one."""
-        (sources, targets), size = self.edges.index, self.node_count
+        (sources, targets), size = self.edges.ends, self.node_count
         cells, cell_of_edge = (sources * size + targets).unique(return_inverse=True)
         weights = self.edges.weights.new_zeros(len(cells))
         summed = weights.index_add(0, cell_of_edge, self.edges.weights)
@@ -72,12 +72,12 @@ class Prepared:
 
     def keeping(self, chosen: Tensor) -> "Prepared":
         """Returns the graph with only the chosen rows of `edges`."""
-        edges = Messages(self.edges.index[:, chosen], self.edges.weights[chosen])
+        edges = Messages(self.edges.ends[:, chosen], self.edges.weights[chosen])
         return Prepared(self.node_count, edges, self.relations[chosen], self.vocabulary)
 
     def dense(self, messages: Messages) -> Tensor:
         """Returns a matrix whose row i holds what node i receives, so that `A @ X` is a step."""
-        sources, targets = messages.index
+        sources, targets = messages.ends
         matrix = messages.weights.new_zeros(self.node_count, self.node_count)
         return matrix.index_put((targets, sources), messages.weights, accumulate=True)
 

@@ -23,7 +23,7 @@ from graphnlp_core.learning.settings import LearningSettings, default_start, usa
 from graphnlp_core.learning.task import Task
 from graphnlp_core.runtime.device import choose_device, describe_device
 
-_CHECKPOINTS = 20
+_CHECKPOINTS = 15
 
 
 def learn(
@@ -32,7 +32,7 @@ def learn(
     options: Mapping[str, object] | None = None,
     settings: LearningSettings | None = None,
 ) -> Iterator[Setup | Checkpoint]:
-    """Yields a `Setup`, then a `Checkpoint` before training and at about 20 epochs after.
+    """Yields a `Setup`, then a `Checkpoint` before training and at up to 15 epochs after.
 
     A corpus with labels gets a graph over its documents, and any other text one over its words.
     `construction` and `options` give the starting graph.

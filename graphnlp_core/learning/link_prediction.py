@@ -18,7 +18,7 @@ class LinkPrediction:
 
     def __init__(self, graph: Prepared) -> None:
         self._graph, size = graph, graph.node_count
-        low, high = graph.edges.index.sort(dim=0).values
+        low, high = graph.edges.ends.sort(dim=0).values
         self._cell_of_edge = low * size + high
         self._linked = self._cell_of_edge[low != high].unique()
         self.possible = 0 < len(self._linked) < size * (size - 1) // 2

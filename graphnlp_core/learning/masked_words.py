@@ -88,8 +88,10 @@ def masked_words_task(
     spellings = normalize(torch.tensor(context_free_vectors(corpus), device=device))
     targets = reduced(spellings, _TARGET_WIDTH)
     shuffled = np.random.default_rng(seed).permutation(words)
-    folds = [fold.tolist() for fold in np.array_split(shuffled, min(_FOLDS, len(words)))]
-    views = [hidden_view(corpus, hidden, start, targets) for hidden in ([], *folds)]
+    folds: list[list[int]] = [
+        fold.tolist() for fold in np.array_split(shuffled, min(_FOLDS, len(words)))
+    ]
+    views = [hidden_view(corpus, hidden, start, targets) for hidden in [[], *folds]]
 
     width = spellings.shape[1]
     axes = principal_axes(views[0].keys[:, :width], _CONTEXT_WIDTH)
@@ -109,7 +111,8 @@ def masked_words_task(
         criterion=_cosine_distance,
         statement="The text has no labels, so the task is to recover hidden words. A hidden word"
         " is masked before encoding and has no starting edges: it must guess its own context-free"
-        " vector from what the learned graph brings it. The loss is 1 − cosine. "
+        " vector from what the learned graph brings it. The learner compares words by their"
+        " vectors in context and by their positions. The loss is 1 − cosine. "
         + (
             f"{len(held_out.scored)} of the {len(words)} words are held out, and never trained on."
             if held_out

@@ -7,7 +7,7 @@ from graphnlp_core.registry import Options, option, seed_option
 
 class LearningSettings(Options):
     epochs: int = option(
-        40, "Training epochs", "Gradient steps that change the model's weights.", (1, 500)
+        30, "Training epochs", "Gradient steps that change the model's weights.", (1, 500)
     )
     iterations: int = option(
         3,
@@ -19,7 +19,7 @@ class LearningSettings(Options):
         4,
         "Mean degree",
         "Learned neighbours for each node, on average. Epsilon is set in each pass to give this"
-        " many, but no more than a third of the other nodes.",
+        " many, but no more than a sixth of the other nodes.",
         (1, 30),
     )
     start_share: float = option(
@@ -46,7 +46,7 @@ class LearningSettings(Options):
 
 def usable_degree(degree: float, node_count: int) -> float:
     """Caps a target degree, so that a short sentence does not become a complete graph."""
-    return min(degree, max(1.0, (node_count - 1) / 3))
+    return min(degree, max(1.0, (node_count - 1) / 6))
 
 
 def default_start(labelled: bool, documents: int, degree: int) -> tuple[str, dict[str, object]]:

@@ -1,0 +1,117 @@
+"""Times the app in Chromium, and our drawing beside pyvis with physics."""
+
+import time
+from collections.abc import Callable
+from statistics import median
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.harness import SERVE, chromium, new_page, server
+from benchmarks.texts import fresh_text
+from graphnlp_core.runtime.folders import APP
+
+_PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+_HOVER = f"""async () => {{
+    const started = performance.now();
+    const words = document.querySelectorAll('.graphnlp-text span');
+    const word = words[Math.floor(Math.random() * 8)];
+    word.dispatchEvent(new MouseEvent('mouseover', {{bubbles: true}}));
+    await {_PAINTED};
+    return performance.now() - started;
+}}"""
+
+
+def _seconds(page: Page, act: Callable[[], object], done: str) -> float:
+    """From `act` until the JavaScript condition holds and the browser has painted."""
+    started = time.perf_counter()
+    act()
+    page.wait_for_function(done, timeout=600_000, polling=10)
+    page.evaluate(_PAINTED)
+    return time.perf_counter() - started
+
+
+def _row(name: str, times: list[float]) -> None:
+    print(f"| {name} | {median(times):.2f} s | {min(times):.2f} to {max(times):.2f} |", flush=True)
+
+
+def _presses(browser: Browser, address: str, way: str, count: int) -> list[float]:
+    page = new_page(browser)
+    page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+    page.add_init_script("window.still = []; addEventListener('message', e => still.push(e.data))")
+    page.goto(f"{address}/?way={way}")
+    button = page.get_by_role("button", name="Draw")
+    button.wait_for()
+    captions = (
+        "[...document.querySelectorAll('.graphnlp-caption')].map(p => +p.textContent.slice(6))"
+    )
+    finished = captions if way == "ours" else "still"
+    times = [
+        _seconds(
+            page,
+            lambda: button.dispatch_event("click"),
+            f"{finished}.filter(n => n === {press}).length === 4",
+        )
+        for press in range(1, count + 1)
+    ]
+    page.close()
+    return times
+
+
+def drawing(browser: Browser) -> None:
+    script = ["-m", "streamlit", "run", "benchmarks/drawing_app.py", "--server.port"]
+    with server(script, APP) as address:
+        _presses(browser, address, "ours", 1)  # warms the server; each way gets a new tab
+        ours, peer = _presses(browser, address, "ours", 7), _presses(browser, address, "peer", 3)
+    _row("Four graphs of 300 nodes, drawn and still", ours)
+    _row("The same with pyvis physics in iframes", peer)
+    print(f"| Ratio | {median(peer) / median(ours):.1f} | |")
+
+
+def _paste(page: Page, words: int, selector: str, count: int) -> float:
+    """Times a new text until `count` views matching the selector have new content."""
+    views = f"[...document.querySelectorAll('{selector}')]"
+    page.evaluate(f"window.before = {views}.map(view => view.content)")
+    box = page.get_by_role("textbox", name="Text")
+    box.fill(fresh_text(words))
+    changed = f"{views}.filter(view => !before.includes(view.content)).length === {count}"
+    return _seconds(page, lambda: box.press("Control+Enter"), changed)
+
+
+def pages(browser: Browser) -> None:
+    page, started = new_page(browser), time.perf_counter()
+    with server(SERVE, APP) as address:
+        page.goto(address)
+        page.wait_for_function("document.querySelectorAll('.graphnlp-panel canvas').length === 3")
+        _row("Starting the server, to three drawn graphs", [time.perf_counter() - started])
+        page.get_by_role("link", name="Embeddings").click()
+        page.get_by_text("UMAP 1").wait_for(timeout=600_000)  # now every worker is warm
+        page.get_by_role("link", name="Graphs").click()
+        page.wait_for_function("document.querySelectorAll('.graphnlp-panel canvas').length === 3")
+        for words, repeats in ((20_000, 3), (200, 9)):
+            times = [_paste(page, words, ".graphnlp-panel", 3) for _ in range(repeats)]
+            _row(f"A new {words:,}-word text, to three drawn graphs", times)
+
+        hovers = [page.evaluate(_HOVER) / 1000 for _ in range(15)]
+        _row("Hover, to all panels lit", hovers)
+
+        page.get_by_role("link", name="Graph learning").click()
+        finished = ".graphnlp-controls:not([disabled])"
+        page.wait_for_selector(finished)
+        firsts, totals = [], []
+        for _ in range(3):
+            firsts.append(_paste(page, 200, ".graphnlp-player", 1))
+            rest = _seconds(page, lambda: None, f"document.querySelector('{finished}')")
+            totals.append(firsts[-1] + rest)
+        _row("A new 200-word text, to the first learning frame", firsts)
+        _row("The same, to the end of training", totals)
+
+
+def main() -> None:
+    print("| In the browser | Median | Range |\n|---|---|---|")
+    with chromium() as browser:
+        drawing(browser)
+        pages(browser)
+
+
+if __name__ == "__main__":
+    main()

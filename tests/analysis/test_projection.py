@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from graphnlp_core import Corpus, build
+from graphnlp_core.analysis.clusters import node_clusters
+from graphnlp_core.analysis.context import in_context
+from graphnlp_core.analysis.groups import node_labels, node_tags
+from graphnlp_core.analysis.projection import umap
+from tests.helpers import document, two_dogs
+
+RANDOM = np.random.default_rng(0)
+BLOBS = (np.eye(3, 8).repeat(20, axis=0) + 0.05 * RANDOM.normal(size=(60, 8))).astype(np.float32)
+
+
+def test_one_node():
+    projection = umap(np.ones((1, 4)))
+    assert projection.points.tolist() == [[0, 0]]
+    assert projection.method == "PCA"
+
+
+def test_two_nodes_keep_their_true_distance():
+    first, second = umap(np.eye(2, 4)).points
+    assert np.linalg.norm(first - second) == pytest.approx(2**0.5)
+
+
+def test_nodes_equal_up_to_rounding_are_one_point():
+    projection = umap(1 + 1e-7 * RANDOM.normal(size=(50, 16)))
+    assert not projection.points.any()
+    assert projection.note.startswith("All 50 nodes have the same vector.")
+
+
+def test_umap_separates_blobs_keeps_duplicates_together_and_repeats():
+    projection = umap(np.vstack([BLOBS, BLOBS[:5]]), seed=1)
+    points = projection.points
+    assert projection.method == "UMAP"
+    assert np.array_equal(points[60:], points[:5])
+    distances = np.linalg.norm(points[:60, None] - points[:60], axis=2) + 99 * np.eye(60)
+    assert np.array_equal(distances.argmin(axis=1) // 20, np.arange(60) // 20)
+    assert np.array_equal(umap(BLOBS, seed=1).points, points[:60])
+
+
+@pytest.mark.parametrize("size", [5, 6, 9])
+def test_the_smallest_umaps_are_finite(size):
+    projection = umap(np.eye(size, dtype=np.float32))
+    assert projection.method == "UMAP"
+    assert np.isfinite(projection.points).all()
+
+
+def test_clusters():
+    assert node_clusters(BLOBS, 3) == [f"cluster {n}" for n in (1, 2, 3) for _ in range(20)]
+    assert node_clusters(np.ones((3, 2)), 4) == ["cluster 1"] * 3
+
+
+def test_tags_and_labels():
+    assert node_tags(build("constituency", two_dogs()))[4:7] == ["NOUN", "PUNCT", "phrase"]
+    corpus = Corpus((document("a b"), document("a c"), document("d")), ("x", "y", None))
+    assert node_labels(build("cooccurrence", corpus)) == ["several labels", "x", "y", "no label"]
+
+
+def test_context_stays_inside_the_sentence():
+    graph = build("cooccurrence", document("a b c", "b 1 2 3 4 5 6 7 8"))
+    assert in_context(graph, 1) == [("a ", "b", " c"), ("", "b", " 1 2 3 4 5 6 7 …")]

@@ -1,0 +1,251 @@
+"""Drives the installed wheel in Chromium, offline."""
+
+import re
+
+import pytest
+
+from graphnlp_core.runtime.folders import APP
+from tests.helpers import HARBOUR, MARKUP
+
+expect = pytest.importorskip("playwright.sync_api").expect
+from benchmarks.harness import choose, paste  # noqa: E402
+
+TWO_DOGS = "The dog saw the dog."
+FINISHED = ".graphnlp-controls:not([disabled])"
+
+
+def panel(page, name):
+    return page.locator(f'[data-key="panel.{name}"]')
+
+
+def ask(view, expression):
+    """Evaluates an expression on a view's vis-network objects."""
+    return view.evaluate(
+        f"root => {{ const {{ network, nodes, edges }} = root.view.graph; return {expression} }}"
+    )
+
+
+def lit(page, name):
+    return sorted(ask(panel(page, name), "network.getSelectedNodes()"))
+
+
+def point_at(page, view, node):
+    view.scroll_into_view_if_needed()
+    spot = ask(view, f"network.canvasToDOM(network.getPosition('{node}'))")
+    box = view.locator("canvas").bounding_box()
+    page.mouse.move(box["x"] + spot["x"], box["y"] + spot["y"], steps=3)
+    return box["x"] + spot["x"], box["y"] + spot["y"]
+
+
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def open_graphs(visit, address, text, word_count):
+    page = visit(address)
+    expect(page.locator(".graphnlp-panel canvas")).to_have_count(3)
+    paste(page, text)
+    expect(panel(page, "dependency")).to_contain_text(re.compile(rf"\D{word_count} nodes?,"))
+    settle(page)
+    return page
+
+
+def go(page, title):
+    page.get_by_role("link", name=title, exact=True).click()
+
+
+def player_state(page):
+    return page.locator(".graphnlp-player").evaluate(
+        """({ view }) => ({
+            positions: view.graph.network.getPositions(),
+            matrix: view.matrix.data[0].z,
+            scale: [view.matrix.data[0].zmin, view.matrix.data[0].zmax],
+            gainedCells: view.matrix.data[1].x.length,
+            lostCells: view.matrix.data[2].x.length,
+            kinds: view.graph.edges.map((edge) => edge.kind),
+        })"""
+    )
+
+
+def lasso_everything(page):
+    box = page.locator(".nsewdrag").bounding_box()
+    left, top = box["x"] + 3, box["y"] + 3
+    right, bottom = left + box["width"] - 6, top + box["height"] - 6
+    page.mouse.move(left + 15, top + 3)
+    page.mouse.down()
+    for corner in [(right, top), (right, bottom), (left, bottom), (left, top)]:
+        page.mouse.move(*corner, steps=4)
+    page.mouse.up()
+
+
+def test_a_walk_through_all_three_pages(visit, address):
+    page = open_graphs(visit, address, HARBOUR, r"2\d\d")
+    expect(panel(page, "constituency")).to_contain_text("Showing sentence 1 of")
+    expect(panel(page, "dependency")).to_contain_text("predicted by the bundled English model")
+    expect(page.get_by_text("Models run on:")).to_be_visible()
+    page.locator(".graphnlp-text span", has_text="Gulls").click()
+    expect(panel(page, "dependency")).to_contain_text(re.compile("Showing sentences? 3 "))
+    choose(page, "Constructions", "Similarity")
+    page.keyboard.press("Escape")
+    expect(panel(page, "similarity")).to_contain_text("all-MiniLM-L6-v2")
+
+    go(page, "Graph learning")
+    expect(page.get_by_text(re.compile(r"Learning the graph: epoch \d+ of"))).to_be_visible()
+    expect(page.locator(FINISHED)).to_contain_text("Training epoch 30")
+    expect(page.get_by_text("Held-out loss")).to_be_visible()
+    trained = player_state(page)
+    assert trained["gainedCells"] == 2 * trained["kinds"].count("gained") > 0
+    assert trained["lostCells"] == 2 * trained["kinds"].count("lost") > 0
+    page.sent.clear()
+    page.get_by_role("slider", name="epochs", exact=True).fill("0")
+    untrained = player_state(page)
+    assert untrained["matrix"] != trained["matrix"]
+    assert "gained" not in untrained["kinds"]
+    assert (untrained["positions"], untrained["scale"]) == (trained["positions"], trained["scale"])
+    page.get_by_role("slider", name="iterations", exact=True).fill("0")
+    assert player_state(page)["matrix"] != untrained["matrix"]
+    page.get_by_role("button", name="Play epochs").click()
+    expect(page.locator(FINISHED)).not_to_contain_text("untrained")
+    page.get_by_role("button", name="Pause epochs").click()
+    paused = player_state(page)
+    page.wait_for_timeout(800)
+    assert player_state(page) == paused
+    assert page.sent == []
+
+    go(page, "Embeddings")
+    choose(page, "Graph", "Learned by IDGL")
+    expect(page.get_by_text("Learned by IDGL in 30 epochs")).to_be_visible()
+    choose(page, "Layer type", "GraphSAGE")
+    expect(page.get_by_text("GraphSAGE ignores edge weights")).to_be_visible()
+    expect(page.get_by_text("UMAP 1")).to_be_visible(timeout=400_000)  # it may have to compile
+    settle(page)
+    lasso_everything(page)
+    expect(page.locator(".graphnlp-context").first).to_be_visible()
+    assert "The ferry leaves the harbour" in page.locator(".graphnlp-context").nth(1).inner_text()
+    page.get_by_role("radio", name="Input").click()
+    page.get_by_role("radio", name="cluster").click()
+    expect(page.get_by_text("cluster 4")).to_be_visible()
+    expect(page.locator(".graphnlp-context").first).to_be_visible()
+
+    go(page, "Graphs")
+    expect(page.locator(".graphnlp-panel canvas")).to_have_count(4)
+    expect(page.get_by_role("textbox", name="Text")).to_have_value(HARBOUR)
+    go(page, "Embeddings")
+    expect(page.get_by_text("GraphSAGE ignores edge weights")).to_be_visible()
+
+
+def test_hover_links_the_right_dog_with_no_round_trip(visit, address):
+    page = open_graphs(visit, address, TWO_DOGS, 6)
+    assert page.sent
+    page.sent.clear()
+    page.locator(".graphnlp-text span").nth(4).hover()
+    assert lit(page, "dependency") == ["word:0:4"]
+    assert lit(page, "cooccurrence") == ["type:dog"]
+    assert lit(page, "constituency") == ["phrase:0:0:0", "phrase:0:0:2", "phrase:0:0:3", "word:0:4"]
+
+    point_at(page, panel(page, "cooccurrence"), "type:dog")
+    expect(page.locator(".graphnlp-text .lit")).to_have_text(["dog", "dog"])
+    assert lit(page, "dependency") == ["word:0:1", "word:0:4"]
+
+    page.mouse.click(*point_at(page, panel(page, "dependency"), "word:0:1"))
+    page.mouse.move(5, 5)
+    expect(page.locator(".graphnlp-text .lit")).to_have_count(1)
+    assert lit(page, "constituency") == ["phrase:0:0:0", "phrase:0:0:1", "word:0:1"]
+    assert page.sent == []
+
+
+def test_zoom_and_positions_survive_reruns_and_a_change_of_page(visit, address):
+    page = open_graphs(visit, address, TWO_DOGS, 6)
+    view = panel(page, "dependency")
+    state = "[network.getScale(), network.getViewPosition(), network.getPositions()]"
+    fresh = ask(view, state)
+    x, y = point_at(page, view, "word:0:2")
+    page.mouse.down()
+    page.mouse.move(x + 30, y - 20, steps=5)
+    page.mouse.up()
+    page.mouse.wheel(0, -200)
+    page.wait_for_timeout(300)
+    moved = ask(view, state)
+    assert moved[0] > fresh[0]
+    assert [node for node in fresh[2] if moved[2][node] != fresh[2][node]] == ["word:0:2"]
+
+    page.get_by_role("button", name="Options").first.click()
+    page.get_by_text("Word-order edges").click()
+    expect(view).to_contain_text("10 edges")
+    page.keyboard.press("Escape")
+    go(page, "Embeddings")
+    expect(page.get_by_text("Layer type")).to_be_visible()
+    go(page, "Graphs")
+    expect(view).to_contain_text("10 edges")
+    page.wait_for_timeout(300)
+    scale, centre, positions = ask(view, state)
+    assert (scale, positions) == (pytest.approx(moved[0]), moved[2])
+    assert centre == pytest.approx(moved[1], abs=1)
+
+
+def test_an_empty_panel_and_a_bad_text_give_their_reasons(visit, address):
+    page = open_graphs(visit, address, "Hello", 1)
+    expect(panel(page, "cooccurrence")).to_contain_text("No two different words share a window")
+    expect(panel(page, "constituency")).to_contain_text("2 nodes, 1 edge.")
+    go(page, "Graph learning")
+    expect(page.get_by_text("needs at least 4 words")).to_be_visible()
+    go(page, "Embeddings")
+    expect(page.get_by_text("There is one node.")).to_be_visible()
+    expect(page.get_by_text("Untrained: the weights are random")).to_be_visible()
+    choose(page, "Sample", "Two dogs")
+    expect(page.get_by_role("textbox", name="Text")).to_have_value(re.compile("The dog"))
+    choose(page, "Sample", "Your own text")
+    expect(page.get_by_role("textbox", name="Text")).to_have_value("Hello")
+    paste(page, "  ")
+    expect(page.get_by_text("The text is empty.")).to_be_visible()
+
+
+def test_markup_stays_text(visit, address):
+    text = f"😀 {MARKUP}"
+    page = open_graphs(visit, address, text, r"(1[5-9]|2\d)")
+    expect(page.locator(".graphnlp-text")).to_have_text(text)
+    point_at(page, panel(page, "constituency"), "phrase:0:0:0")
+    tooltip = panel(page, "constituency").locator(".vis-tooltip")
+    expect(tooltip).to_contain_text(MARKUP)
+    go(page, "Embeddings")
+    choose(page, "Graph", "Constituency")
+    expect(page.get_by_text("Constituents predicted")).to_be_visible()
+    expect(page.get_by_text("UMAP 1")).to_be_visible(timeout=400_000)
+    settle(page)
+    lasso_everything(page)
+    expect(page.locator(".graphnlp-context mark", has_text=MARKUP).first).to_be_visible()
+
+
+def test_two_users_at_once_see_only_their_own_work(visit, address):
+    texts = {
+        "otters": "Young otters swim in the cold river.",
+        "kites": "Red kites circle over the dry hills.",
+    }
+    pages = {word: visit(f"{address}/embeddings") for word in texts}
+    for word, page in pages.items():
+        paste(page, texts[word])
+    for word, page in pages.items():
+        expect(page.locator(".textpoint", has_text=word)).to_be_visible()
+        expect(page.get_by_text("UMAP 1")).to_be_visible(timeout=400_000)
+        assert sum(other in page.content() for other in texts) == 1
+
+
+def test_a_deep_link_to_a_fresh_checkout_server_never_waits_for_umap(
+    visit, offline_server, tmp_path
+):
+    with offline_server(APP, NUMBA_CACHE_DIR=str(tmp_path)) as address:
+        page = visit(f"{address}/embeddings")
+        expect(page.get_by_text("UMAP is compiling")).to_be_visible()
+        expect(page.get_by_text("PCA 1")).to_be_visible()
+        go(page, "Graph learning")
+        choose(page, "Input", "Four topics")
+        expect(page.get_by_text("Held-out accuracy")).to_be_visible()
+        expect(page.locator(FINISHED)).to_contain_text("Training epoch 30")
+
+
+def test_the_wheel_adds_one_package(installed):
+    assert {path.name for path in installed.iterdir() if path.suffix != ".dist-info"} == {
+        "graphnlp_core"
+    }
+    inside = {path.name for path in (installed / "graphnlp_core" / "explorer").iterdir()}
+    assert {"app.py", "pages", "components", "sample_texts", ".streamlit"} <= inside

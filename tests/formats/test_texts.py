@@ -1,0 +1,53 @@
+import pytest
+
+from graphnlp_core.errors import InputError
+from graphnlp_core.formats.samples import samples
+from graphnlp_core.formats.texts import Texts, read_texts
+
+EXPECTED = Texts(("Tea, please", "007"), ("NA", None), ("train", "dev"))
+
+
+def read(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_texts(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'text,label,split\n"Tea, please",NA,train\n007,,dev\n'),
+        ("a.CSV", '\ufeffText, Label ,SPLIT\r\n"Tea, please", NA,Train\r\n\r\n,,\r\n007,,val'),
+        ("a.csv", "My corpus;;\n\nlabel;text;split\nNA;Tea, please;train\n;007;dev\n"),
+        ("a.tsv", "id\ttext\tlabel\tsplit\r1\tTea, please\tNA\ttrain\r2\t007\t\tdev\r"),
+    ],
+)
+def test_tables_as_people_save_them(tmp_path, name, content):
+    assert read(tmp_path, name, content) == EXPECTED
+
+
+def test_a_text_file_keeps_its_characters(tmp_path):
+    assert read(tmp_path, "a.txt", "\ufeffone\r\ntwo") == Texts(("one\r\ntwo",))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", "café".encode("cp1252"), "not UTF-8"),
+        ("a.txt", "tea".encode("utf-16-le"), "not UTF-8"),
+        ("a.csv", "sentence,label\nhi,a\n", "column named text"),
+        ("a.csv", "text,label\nhi,a\n,b\n", "Line 3 has no text"),
+        ("a.csv", "text,label\nTea, please,a\n", "Line 2 has more cells"),
+        ("a.csv", 'text,label\n"open,a\nhi,b\n', "Line 2 has a stray quote"),
+        ("a.csv", "text,split\nhi,later\n", "Line 2 has the split 'later'"),
+        ("a.csv", "text,Text\na,b\n", "twice"),
+        ("a.csv", "text\n", "no rows"),
+    ],
+)
+def test_a_bad_file_names_the_cause(tmp_path, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, name, content)
+
+
+def test_every_sample_loads():
+    assert all(len(sample.content.texts) == 1 for sample in samples("texts").values())
+    assert len(set(samples("corpora")["topics"].content.labels)) == 4

@@ -1,0 +1,92 @@
+import csv
+import doctest
+import json
+import re
+
+import pytest
+
+import graphnlp_core
+from graphnlp_core.cli import main
+from graphnlp_core.reference import reference
+from graphnlp_core.runtime.folders import APP
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GRAPHNLP_DEVICE", "")  # so that --device is undone after the test
+    (tmp_path / "a.txt").write_text("The dog saw the café by the river.", encoding="utf-8")
+    (tmp_path / "empty.txt").write_text("")
+
+    def run(command):
+        return main(command.split()), *capsys.readouterr()
+
+    return run
+
+
+def test_annotate(run):
+    status, out, _ = run("annotate a.txt")
+    assert status == 0
+    assert "# constituency = (ROOT (S (NP (DT The) (NN dog))" in out
+    assert re.search(r"^3\tsaw\tsee\tVERB\tVBD\t\S+\t0\troot\t", out, re.MULTILINE)
+
+
+def test_build(run):
+    graph = json.loads(run("build a.txt -c cooccurrence -o window=2")[1])
+    assert graph["nodes"][3] == {
+        "id": "type:café",
+        "label": "café",
+        "kind": "type",
+        "spans": [[0, 16, 20]],
+    }
+    assert len(graph["edges"]) == 7
+    edges = run("build a.txt -c dependency --format csv")[1].splitlines()
+    assert edges[:2] == ["source,target,relation,weight,directed", "word:0:1,word:0:0,det,1.0,True"]
+
+
+def test_learn_reports_accuracy_only_where_there_are_labels(run):
+    _, out, progress = run("learn a.txt -c similarity -s epochs=2 --seed 3")
+    assert {"seconds", "iterations"} <= set(json.loads(out))
+    assert "accuracy" not in json.loads(out)
+    assert "epoch 2" in progress
+    assert 0.8 < json.loads(run("learn --dataset topics")[1])["accuracy"] <= 1
+
+
+def test_embed(run):
+    header, *rows = csv.reader(run("embed a.txt --layer gat -s epochs=5")[1].splitlines())
+    assert header == ["node", "label", "x", "y"]
+    assert [row[:2] for row in rows[:2]] == [["word:0:0", "The"], ["word:0:1", "dog"]]
+    assert len({(float(x), float(y)) for *_, x, y in rows}) == 9
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("", "COMMAND"),
+        ("annotate missing.txt", "Cannot read missing.txt"),
+        ("annotate .", "Cannot read"),
+        ("annotate empty.txt", "empty"),
+        ("annotate a.txt --device abacus", "no device"),
+        ("build a.txt -c nonsense", "invalid choice"),
+        ("build a.txt -c dependency -o sequential", "KEY=VALUE"),
+        ("build a.txt -c cooccurrence -o window=many", "window='many'"),
+        ("learn", "FILE or --dataset"),
+        ("learn --dataset nonsense", "topics"),
+        ("learn --dataset topics -c dependency", "nodes are its documents"),
+        ("embed a.txt --seed -1", "seed"),
+        ("serve --port 99999", "port"),
+        ("fetch nonsense", "stanza-LANGUAGE"),
+    ],
+)
+def test_a_mistake_is_one_line_and_status_two(run, command, cause):
+    status, out, error = run(command)
+    assert (status, out, error.count("\n")) == (2, "", 1)
+    assert cause in error
+
+
+def test_the_reference_is_up_to_date():
+    assert (APP / "docs" / "reference.md").read_text(encoding="utf-8") == reference()
+
+
+def test_the_packages_example_runs():
+    assert doctest.testmod(graphnlp_core) == (0, 3)
