@@ -25,7 +25,7 @@ def _seconds(page: Page, act: Callable[[], object], done: str) -> float:
     """From `act` until the JavaScript condition holds and the browser has painted."""
     started = time.perf_counter()
     act()
-    page.wait_for_function(done, timeout=600_000, polling=10)
+    page.wait_for_function(done, timeout=120_000, polling=10)
     page.evaluate(_PAINTED)
     return time.perf_counter() - started
 

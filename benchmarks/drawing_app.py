@@ -1,7 +1,5 @@
 """Draws four new random graphs at each press: our way, or with pyvis physics in iframes."""
 
-import random
-
 import networkx as nx
 import streamlit as st
 from pyvis.network import Network
@@ -33,7 +31,8 @@ def _peer(links: nx.Graph, press: int) -> None:
     network = Network(height="370px", cdn_resources="in_line")
     network.from_nx(links)
     network.options.edges.smooth.enabled = False
-    report = f"network.once('stabilized', () => parent.postMessage({press}, '*'));"
+    # pyvis shows the graph at this event, though it may go on moving.
+    report = f"network.once('stabilizationIterationsDone', () => parent.postMessage({press}, '*'));"
     st.iframe(network.generate_html().replace("return network;", report), height=390)
 
 
@@ -41,7 +40,7 @@ st.set_page_config(layout="wide")
 if st.button("Draw"):
     st.session_state.press = st.session_state.get("press", 0) + 1
     for number, column in enumerate([*st.columns(2), *st.columns(2)]):
-        links = nx.gnm_random_graph(NODES, EDGES, seed=random.Random())
+        links = nx.gnm_random_graph(NODES, EDGES, seed=4 * st.session_state.press + number)
         with column:
             if st.query_params["way"] == "ours":
                 _ours(links, f"graph{number}", st.session_state.press)

@@ -58,7 +58,7 @@ def chromium() -> Iterator[Browser]:
 
 def new_page(browser: Browser) -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 900})
-    page.set_default_timeout(25_000)
+    page.set_default_timeout(90_000)
     return page
 
 

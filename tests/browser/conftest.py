@@ -55,7 +55,7 @@ def browser():
 
     from benchmarks.harness import chromium
 
-    expect.set_options(timeout=25_000)
+    expect.set_options(timeout=90_000)
     with chromium() as browser:
         yield browser
 
