@@ -22,7 +22,7 @@ def parser_scores():
     network = EnglishNetwork.load(ASSETS / "english", choose_device())
     states = network([["Dogs", "chase", "cats"], ["Go"]])
     arcs = network.dependencies.arcs(states, torch.tensor([3, 1], device=states.device))
-    spans = torch.cat(network.constituents(states, [3, 1]))
+    spans = network.constituents(states, [3, 1])
     return [scores.softmax(dim=-1).cpu() for scores in (arcs[0, 1:4], spans)]
 
 
@@ -60,7 +60,7 @@ def test_the_parsers_heads_make_their_tensors_on_the_models_device():
     parser, phrases = network.dependencies.to("meta"), network.constituents.to("meta")
     states = torch.empty(2, 5, 384, device="meta")
     assert parser.arcs(states, torch.tensor([3, 1], device="meta")).shape == (2, 5, 5)
-    assert [scores.shape[0] for scores in phrases(states, [3, 1])] == [6, 1]
+    assert len(phrases(states, [3, 1])) == 6 + 1
 
 
 @COMPUTATIONS

@@ -73,7 +73,7 @@ def phrase_loss(network: EnglishNetwork, states: Tensor, batch: list[Example]) -
         for span, label in (batch[row].phrases or {}).items():
             chart[span] = index.get(label, -100)  # cross_entropy skips -100
         targets.append(chart[tuple(all_spans(length))])
-    scores = torch.cat(network.constituents(states[rows], lengths))
+    scores = network.constituents(states[rows], lengths)
     return cross_entropy(scores, torch.cat(targets).to(states.device), reduction="sum")
 
 

@@ -18,6 +18,7 @@ from graphnlp_core.runtime.weights import load_weights, save_weights
 TAG_COLUMNS = ("upos", "xpos", "feats")
 _SHARED_TABLE = f"encoder.bert.{WORD_TABLE}"
 _FARTHEST = 20  # arcs and phrases longer than this share one length bias
+_SPANS_PER_STEP = 4096
 
 
 @dataclass(frozen=True)
@@ -83,19 +84,20 @@ class SpanHead(nn.Module):
         nn.init.zeros_(self.length.weight)
         self.label = nn.Sequential(nn.LayerNorm(hidden), nn.GELU(), nn.Linear(hidden, labels))
 
-    def forward(self, states: Tensor, lengths: Sequence[int]) -> list[Tensor]:
-        """Returns each sentence's scores, a row for each span of `all_spans`."""
+    def forward(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
+        """Returns a row of scores for each of `all_spans` of each sentence in turn."""
         boundaries = torch.cat([states[:, :-1], states[:, 1:]], dim=-1)
+        starts, ends = self.start(boundaries).flatten(0, 1), self.end(boundaries).flatten(0, 1)
+        spans = [
+            all_spans(length) + row * boundaries.shape[1] for row, length in enumerate(lengths)
+        ]
         scores = []
-        for starts, ends, length in zip(
-            self.start(boundaries), self.end(boundaries), lengths, strict=True
-        ):
-            start, end = all_spans(length).to(states.device)
+        for start, end in torch.cat(spans, dim=1).to(states.device).split(_SPANS_PER_STEP, dim=1):
             left, left_gate = starts.index_select(0, start).chunk(2, dim=-1)
             right, right_gate = ends.index_select(0, end).chunk(2, dim=-1)
             size = self.length((end - start).clamp_max(_FARTHEST))
             scores.append(self.label(left + right + left_gate * right_gate + size))
-        return scores
+        return torch.cat(scores)
 
 
 def all_spans(length: int) -> Tensor:

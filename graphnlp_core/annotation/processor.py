@@ -7,13 +7,12 @@ from typing import Any, ClassVar
 import numpy as np
 import stanza
 import torch
-from stanza.models.common.chuliu_edmonds import chuliu_edmonds_one_root
 from stanza.models.common.doc import Sentence
 from stanza.models.constituency.parse_tree import Tree
 from stanza.pipeline.processor import Processor, register_processor
 from torch import Tensor
 
-from graphnlp_core.annotation.chart import best_spans
+from graphnlp_core.annotation.decoding import best_heads, best_spans
 from graphnlp_core.annotation.network import TAG_COLUMNS, EnglishNetwork, all_spans
 from graphnlp_core.document import Layer
 from graphnlp_core.encoder import length_batches
@@ -66,7 +65,7 @@ class EnglishProcessor(Processor):
         log_chances = scores.log_softmax(dim=-1).cpu().numpy()
         arcs = []
         for row, length in enumerate(lengths):
-            tree = chuliu_edmonds_one_root(log_chances[row, : length + 1, : length + 1])
+            tree = best_heads(log_chances[row, : length + 1, : length + 1])
             arcs += [(row, word, int(tree[word])) for word in range(1, length + 1)]
 
         rows, dependents, heads = torch.tensor(arcs, device=states.device).T
@@ -83,13 +82,16 @@ class EnglishProcessor(Processor):
     def _bracket(self, batch: list[Sentence], states: Tensor) -> None:
         labels = self._network.labels.phrases
         lengths = [len(sentence.words) for sentence in batch]
-        charts = self._network.constituents(states, lengths)
-        for sentence, length, scores in zip(batch, lengths, charts, strict=True):
-            chance, choice = scores.softmax(dim=-1)[:, 1:].cpu().max(dim=-1)
+        chances = self._network.constituents(states, lengths).softmax(dim=-1).cpu().numpy()
+        ends = np.cumsum([length * (length + 1) // 2 for length in lengths])
+        for sentence, length, rows in zip(
+            batch, lengths, np.split(chances, ends[:-1]), strict=True
+        ):
             cells = tuple(all_spans(length).numpy())
             gains = np.zeros((length + 1, length + 1), dtype=np.float32)
             choices = np.zeros(gains.shape, dtype=np.int64)
-            gains[cells], choices[cells] = chance - _PHRASE_THRESHOLD, choice + 1
+            gains[cells] = rows[:, 1:].max(axis=1) - _PHRASE_THRESHOLD
+            choices[cells] = rows[:, 1:].argmax(axis=1) + 1
             spans = [(*span, labels[choices[span]]) for span in best_spans(gains)]
             sentence.constituency = _tree(sentence, spans)
 

@@ -16,7 +16,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from multiprocessing.connection import Connection
-from multiprocessing.synchronize import Event
 from typing import Any, Generic, TypeVar
 
 from graphnlp_core.errors import GraphNLPError
@@ -27,6 +26,7 @@ Record = TypeVar("Record")
 _LOG = logging.getLogger(__name__)
 _SPAWN = multiprocessing.get_context("spawn")
 _POLL_SECONDS = 0.1
+_STOP = None
 _CORES = os.cpu_count() or 1
 TRAINING_WORKERS = max(1, min(4, _CORES // 2))
 
@@ -74,11 +74,11 @@ class Job(Generic[Record]):
         self._ended.set()
 
 
-def _run(work: Callable[[], Iterator[Any]], pipe: Connection, stop: Event) -> tuple[State, str]:
+def _run(work: Callable[[], Iterator[Any]], pipe: Connection) -> tuple[State, str]:
     try:
         for record in work():
             pipe.send((State.RUNNING, record))
-            if stop.is_set():
+            if pipe.poll():  # during a job, the only message is a request to stop
                 return State.STOPPED, ""
     except GraphNLPError as error:
         return State.FAILED, str(error)
@@ -88,7 +88,7 @@ def _run(work: Callable[[], Iterator[Any]], pipe: Connection, stop: Event) -> tu
     return State.DONE, ""
 
 
-def _serve(pipe: Connection, stop: Event, warm_up: Callable[[], object]) -> None:
+def _serve(pipe: Connection, warm_up: Callable[[], object]) -> None:
     """A worker process: warms up, then runs jobs until the pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends its workers itself
     if sys.platform != "win32":
@@ -101,7 +101,8 @@ def _serve(pipe: Connection, stop: Event, warm_up: Callable[[], object]) -> None
     with contextlib.suppress(EOFError, OSError):
         pipe.send(None)
         while True:
-            pipe.send(_run(pipe.recv(), pipe, stop))
+            if (work := pipe.recv()) is not _STOP:
+                pipe.send(_run(work, pipe))
 
 
 class _Worker:
@@ -109,11 +110,8 @@ class _Worker:
 
     def __init__(self, warm_up: Callable[[], object]) -> None:
         self._pipe, far_end = _SPAWN.Pipe()
-        self._stop = _SPAWN.Event()
         self._warm = False
-        self.process = _SPAWN.Process(
-            target=_serve, args=(far_end, self._stop, warm_up), daemon=True
-        )
+        self.process = _SPAWN.Process(target=_serve, args=(far_end, warm_up), daemon=True)
         self.process.start()
         far_end.close()
 
@@ -124,11 +122,11 @@ class _Worker:
 
     def run(self, job: Job[Any]) -> None:
         job.state = State.RUNNING
-        self._stop.clear()
         self._pipe.send(job.work)
+        stopping = False
         while True:
-            if job.unwanted:
-                self._stop.set()
+            if not stopping and (stopping := job.unwanted):
+                self._pipe.send(_STOP)
             if not self._pipe.poll(_POLL_SECONDS):
                 continue
             state, content = self._pipe.recv()

@@ -1,11 +1,29 @@
-"""Finds the best constituency tree from span scores (CKY)."""
+"""Finds the best dependency and constituency trees from a network's scores."""
 
 import numpy as np
 from numpy.typing import NDArray
+from stanza.models.common.chuliu_edmonds import chuliu_edmonds_one_root
+
+
+def best_heads(log_chances: NDArray[np.float32]) -> NDArray[np.int64]:
+    """Returns each position's head in the best tree with one root. Position 0 is above the root.
+
+    Args:
+        log_chances: `log_chances[dependent, head]`.
+    """
+    heads = log_chances.argmax(axis=1)
+    heads[0] = 0
+    ancestors = heads
+    for _ in range(len(heads).bit_length()):
+        ancestors = ancestors[ancestors]
+    # Each word's favourite head usually makes a tree already, and the search is slow.
+    if not ancestors.any() and np.count_nonzero(heads[1:] == 0) == 1:
+        return heads
+    return chuliu_edmonds_one_root(log_chances)
 
 
 def best_spans(gains: NDArray[np.float32]) -> list[tuple[int, int]]:
-    """Returns the non-crossing spans of the highest total gain, parents first.
+    """Returns the non-crossing spans of the highest total gain, parents first (CKY).
 
     Args:
         gains: `gains[start, end]` is what that half-open span is worth. Spans worth nothing

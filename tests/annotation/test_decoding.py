@@ -1,11 +1,12 @@
-from itertools import combinations
+from itertools import combinations, product
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphnlp_core.annotation.chart import best_spans
+from graphnlp_core.annotation.decoding import best_heads, best_spans
 
 
 def nested(spans):
@@ -22,3 +23,15 @@ def test_the_best_tree_matches_trying_every_set_of_spans(seed, length):
     assert top == (0, length)
     assert nested(found)
     assert sum(gains[span] for span in found) == pytest.approx(best)
+
+
+@given(st.integers(0, 1000), st.integers(1, 4))
+def test_the_best_heads_match_trying_every_tree(seed, length):
+    scores = np.log(np.random.default_rng(seed).random((length + 1, length + 1)))
+    words = range(1, length + 1)
+    trees = [
+        heads
+        for heads in product(range(length + 1), repeat=length)
+        if heads.count(0) == 1 and nx.is_arborescence(nx.DiGraph(zip(heads, words, strict=True)))
+    ]
+    assert tuple(best_heads(scores)[1:]) == max(trees, key=lambda heads: scores[words, heads].sum())
