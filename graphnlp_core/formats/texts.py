@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,9 +31,9 @@ def read_texts(path: Path) -> Texts:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
-        content = "\0"
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from None
     if "\0" in content:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.")
+        raise InputError(f"{path} holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
     delimiters = _DELIMITERS.get(path.suffix.lower())
     return _read_table(content, delimiters) if delimiters else Texts((content,))
 
@@ -41,6 +42,7 @@ def _read_table(content: str, delimiters: str) -> Texts:
     lines = io.StringIO(content, newline="").readlines()
     start, delimiter, header = _find_header(lines, delimiters)
     rows = []
+    spellings: dict[str, str] = {}
     for line, cells in _records(lines, start + 1, delimiter):
         if any(cells[len(header) :]):
             raise InputError(
@@ -54,6 +56,13 @@ def _read_table(content: str, delimiters: str) -> Texts:
             if split.lower() not in _SPLITS:
                 raise InputError(f"Line {line} has the split {split!r}. Use train, dev or test.")
             row["split"] = _SPLITS[split.lower()]
+        if label := row.get("label"):
+            plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+            if (earlier := spellings.setdefault(plain, label)) != label:
+                raise InputError(
+                    f"Line {line} has the label {label!r}, and an earlier line {earlier!r}."
+                    " Spell a label the same way throughout."
+                )
         rows.append(row)
     if not rows:
         raise InputError("The table has a header but no rows.")
@@ -80,13 +89,13 @@ def _find_header(lines: list[str], delimiters: str) -> tuple[int, str, list[str]
 
 
 def _records(lines: list[str], start: int, delimiter: str) -> list[tuple[int, list[str]]]:
-    """Returns the line number and cells of each row that is not blank."""
+    """Returns the line number and cells of each row, but for blanks and a Markdown fence."""
     csv.field_size_limit(limits.FILE_BYTES)
     reader = csv.reader(lines[start:], delimiter=delimiter, strict=True, skipinitialspace=True)
     records, line = [], start + 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
+            if "".join(cells).strip() not in ("", "```"):
                 records.append((line, [cell.strip() for cell in cells]))
             line = start + reader.line_num + 1
     except csv.Error as error:

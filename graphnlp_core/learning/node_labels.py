@@ -15,7 +15,6 @@ from graphnlp_core.layers.prepare import prepare
 from graphnlp_core.learning.task import Task, View, reduced
 
 _SHOWN_SHARE = 0.25
-_FEATURE_WIDTH = 32
 
 
 class LabelSplit(NamedTuple):
@@ -66,7 +65,8 @@ def node_labels_task(graph: TextGraph, seed: int, device: torch.device) -> Task:
     """`graph` has a node for each document of a labelled corpus."""
     split = split_labels(graph.corpus, seed, device)
     vectors = torch.tensor(node_features(graph.corpus, graph.nodes, "encoder"), device=device)
-    features = reduced(vectors, _FEATURE_WIDTH)
+    # A few labels can fit only a few directions; with more, the learner memorises them.
+    features = 2 * reduced(vectors, max(10, 3 * len(split.classes)))
     prepared = prepare(graph, device=device)
     view = View(features, features, prepared.dense(prepared.normalised), split.training)
     return Task(

@@ -18,6 +18,7 @@ def read(tmp_path, name, content):
         ("a.csv", 'text,label,split\n"Tea, please",NA,train\n007,,dev\n'),
         ("a.CSV", '\ufeffText, Label ,SPLIT\r\n"Tea, please", NA,Train\r\n\r\n,,\r\n007,,val'),
         ("a.csv", "My corpus;;\n\nlabel;text;split\nNA;Tea, please;train\n;007;dev\n"),
+        ("a.csv", '```csv\ntext,label,split\n"Tea, please",NA,train\n007,,dev\n```\n'),
         ("a.tsv", "id\ttext\tlabel\tsplit\r1\tTea, please\tNA\ttrain\r2\t007\t\tdev\r"),
     ],
 )
@@ -39,6 +40,7 @@ def test_a_text_file_keeps_its_characters(tmp_path):
         ("a.csv", "text,label\nTea, please,a\n", "Line 2 has more cells"),
         ("a.csv", 'text,label\n"open,a\nhi,b\n', "Line 2 has a stray quote"),
         ("a.csv", "text,split\nhi,later\n", "Line 2 has the split 'later'"),
+        ("a.csv", "text,label\na,pos\nb,Pos\n", "Line 3 has the label 'Pos'"),
         ("a.csv", "text,Text\na,b\n", "twice"),
         ("a.csv", "text\n", "no rows"),
     ],
