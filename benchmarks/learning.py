@@ -7,6 +7,7 @@ from statistics import mean, stdev
 from graphnlp_core import Corpus, annotate_corpus
 from graphnlp_core.formats.samples import sample_corpus, samples
 from graphnlp_core.formats.texts import read_texts
+from graphnlp_core.learning.frames import Run
 from graphnlp_core.learning.graph_learning import learn
 from graphnlp_core.learning.settings import LearningSettings
 
@@ -19,7 +20,9 @@ VARIANTS: dict[str, dict[str, float]] = {
 
 def _cell(corpus: Corpus, score: str, changes: dict[str, float]) -> str:
     settings = (LearningSettings.parse({"seed": seed, **changes}) for seed in range(5))
-    values = [getattr(list(learn(corpus, settings=one))[-1], score) for one in settings]
+    values = [
+        getattr(Run.of(learn(corpus, settings=one)).checkpoints[-1], score) for one in settings
+    ]
     return f"{mean(values):.3f} ± {stdev(values):.3f}"
 
 

@@ -13,7 +13,8 @@ from components.messages import plain
 from graphnlp_core import Corpus, TextGraph, build
 from graphnlp_core.analysis.projection import Projection, pca, project_layers
 from graphnlp_core.layers import LAYERS
-from graphnlp_core.learning.embedding import Embedding, Progress, embed
+from graphnlp_core.learning.embedding import Embedding, embed
+from graphnlp_core.learning.frames import Run
 from graphnlp_core.learning.settings import EmbeddingSettings, LearningSettings, default_start
 from graphnlp_core.runtime.cache import remember
 from graphnlp_core.runtime.jobs import State
@@ -42,10 +43,9 @@ def chosen_graph(corpus: Corpus, controls: DeltaGenerator) -> TextGraph | None:
 def _learned_graph(corpus: Corpus) -> TextGraph | None:
     """Returns the Graph learning page's result, or shows its progress and returns `None`."""
     job = learning_job(corpus)
-    if job.active or len(job.records) < 2:
-        follow(job, partial(learning_status, job))
-        return None
-    return job.records[0].learned_graph(job.records[-1])
+    follow(job, partial(learning_status, job))  # this also says if the run was cut short
+    usable = job.state in (State.DONE, State.STOPPED) and len(job.records) > 1
+    return Run.of(job.records).learned_graph() if usable else None
 
 
 def trained_embedding(
@@ -55,13 +55,7 @@ def trained_embedding(
     job = ensure_training("embedding", partial(embed, graph, layer, settings))
     if job.records and isinstance(job.records[-1], Embedding):
         return job.records[-1]
-
-    def show() -> None:
-        done = max((r.epoch for r in job.records if isinstance(r, Progress)), default=0)
-        doing = f"Training: epoch {done} of {settings.epochs}"
-        job_status("embedding", job, done / max(1, settings.epochs), doing)
-
-    follow(job, show)
+    follow(job, partial(job_status, "embedding", job, "Training"))
     return None
 
 
@@ -74,7 +68,7 @@ def best_projection(embedding: Embedding, depth: int, seed: int) -> Projection:
 
     def show() -> None:
         if not job.active:
-            job_status("projection", job, 0, "")
+            job_status("projection", job, "UMAP")
         elif workers.PROJECTION.warm.is_set():
             st.info("This is PCA. The UMAP will replace it in a moment.")
         else:
@@ -88,10 +82,7 @@ def best_projection(embedding: Embedding, depth: int, seed: int) -> Projection:
 
 
 def describe_training(graph: TextGraph, embedding: Embedding, layer: str) -> None:
-    scores = [f"Held-out {name}: {value:.2f}." for name, value in embedding.scores.items()]
-    (st.markdown if embedding.trained else st.warning)(
-        plain(" ".join([embedding.statement, *scores]))
-    )
+    (st.markdown if embedding.trained else st.warning)(plain(embedding.summary))
     size = f"{len(graph.nodes):,} nodes, {len(graph.edges):,} edges."
     st.caption(
         plain(f"{size} {graph.origin} {LAYERS[layer].what_it_reads} Run on: {embedding.device}.")

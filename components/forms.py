@@ -59,10 +59,10 @@ def settings_form(options: type[Options], prefix: str, main: Collection[str]) ->
         return values | options_form(options, prefix, set(options.fields()) - set(main))
 
 
-def construction_options(name: str) -> dict[str, object]:
-    """A construction's options and explanation. All pages share its values."""
+def construction_options(name: str, scope: str = "") -> dict[str, object]:
+    """A construction's options and explanation. Pages with one `scope` share its values."""
     with st.popover("Options"):
-        values = options_form(CONSTRUCTIONS[name].options, name)
+        values = options_form(CONSTRUCTIONS[name].options, f"{scope}{name}")
         st.divider()
         explain(CONSTRUCTIONS[name])
     return values
@@ -73,7 +73,7 @@ def construction_title(name: str) -> str:
 
 
 def construction_choice(
-    label: str, key: str, others: Mapping[str, str] | None = None
+    label: str, key: str, others: Mapping[str, str] | None = None, scope: str = ""
 ) -> tuple[str, dict[str, object]]:
     """Returns a construction's name and options, or one of `others`, given as name: title."""
     titles = {name: construction_title(name) for name in CONSTRUCTIONS} | dict(others or {})
@@ -85,7 +85,7 @@ def construction_choice(
         key=key,
         persist_state="session",
     )
-    return name, construction_options(name) if name in CONSTRUCTIONS else {}
+    return name, construction_options(name, scope) if name in CONSTRUCTIONS else {}
 
 
 def layer_choice() -> str:

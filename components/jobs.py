@@ -11,6 +11,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from components import workers
 from components.messages import plain
 from components.shell import chosen_device
+from graphnlp_core.learning.frames import Progress
 from graphnlp_core.runtime.cache import content_key
 from graphnlp_core.runtime.device import on_device
 from graphnlp_core.runtime.jobs import Job, Pool, State
@@ -37,7 +38,15 @@ def ensure_job(slot: str, pool: Pool, work: Callable[[], Iterator[Record]]) -> J
 
 
 def ensure_training(slot: str, work: Callable[[], Iterator[Record]]) -> Job[Record]:
-    return ensure_job(slot, workers.TRAINING, partial(on_device, chosen_device(), work))
+    """A visitor trains one thing at a time. A run that gives way starts afresh on their return."""
+    job = ensure_job(slot, workers.TRAINING, partial(on_device, chosen_device(), work))
+    if job.active:
+        earlier = st.session_state.get("training_slot", slot)
+        other = st.session_state.get(f"job.{earlier}")
+        if earlier != slot and other is not None and other.active:
+            st.session_state.pop(f"job.{earlier}").stop()
+        st.session_state.training_slot = slot
+    return job
 
 
 def follow(job: Job[Any], show: Callable[[], None]) -> None:
@@ -53,15 +62,25 @@ def follow(job: Job[Any], show: Callable[[], None]) -> None:
     refresh()
 
 
-def job_status(slot: str, job: Job[Any], share_done: float, doing: str) -> None:
+def _progress(job: Job[Any], doing: str) -> None:
+    latest = next((r for r in reversed(job.records[:]) if isinstance(r, Progress)), None)
+    if job.state is State.WAITING:
+        st.progress(0, "Waiting for a worker…")
+    elif latest is None:
+        st.progress(0, "Encoding the text…")
+    else:
+        text = "Stopping…" if job.unwanted else f"{doing}: epoch {latest.epoch} of {latest.epochs}"
+        st.progress(latest.epoch / max(1, latest.epochs), text)
+
+
+def job_status(slot: str, job: Job[Any], doing: str) -> None:
     """Shows progress with a stop button, or why the job ended early with a way to run it again."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if job.active:
-            waiting = job.state is State.WAITING
-            st.progress(share_done, "Waiting for a worker…" if waiting else doing)
+            _progress(job, doing)
             st.button("Stop", key=f"stop.{slot}", on_click=job.stop)
         elif job.state is not State.DONE:
-            st.warning(plain(job.error or "Stopped before the end."))
+            st.warning(plain(job.error or f"{doing} was stopped before the end."))
             if st.button("Run again", key=f"again.{slot}"):
                 del st.session_state[f"job.{slot}"]
                 st.rerun()

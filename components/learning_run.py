@@ -11,7 +11,7 @@ from components.messages import plain
 from graphnlp_core import Corpus
 from graphnlp_core.drawing import playback
 from graphnlp_core.drawing.charts import loss_curves
-from graphnlp_core.learning.frames import Checkpoint, Setup
+from graphnlp_core.learning.frames import Checkpoint, Run, Setup
 from graphnlp_core.learning.graph_learning import learn
 from graphnlp_core.learning.settings import LearningSettings
 from graphnlp_core.runtime.cache import content_key, remember
@@ -35,10 +35,7 @@ def learning_job(corpus: Corpus) -> Job[Any]:
 
 
 def learning_status(job: Job[Any]) -> None:
-    records = job.records[:]
-    epoch, epochs = (records[-1].epoch, records[0].epochs) if len(records) > 1 else (0, 1)
-    doing = f"Learning the graph: epoch {epoch} of {epochs}" if records else "Encoding…"
-    job_status(SLOT, job, epoch / epochs, doing)
+    job_status(SLOT, job, "Learning the graph")
 
 
 def show_run(job: Job[Any], sentences: range) -> None:
@@ -48,7 +45,7 @@ def show_run(job: Job[Any], sentences: range) -> None:
         learning_status(job)
     if len(records) < 2:
         return
-    setup, *checkpoints = records
+    setup, checkpoints = Run.of(records)
     shown = playback.shown_nodes(setup.graph, sentences)
     # While training, only the first and newest frames travel; the rest come once at the end.
     sent = [checkpoints[0], *checkpoints[1:][-1:]] if active else checkpoints

@@ -4,6 +4,7 @@ import html
 
 import streamlit as st
 
+from components.browser import mount
 from components.messages import plain
 from graphnlp_core import TextGraph
 from graphnlp_core.analysis.clusters import node_clusters
@@ -14,6 +15,12 @@ from graphnlp_core.drawing.charts import projection_figure
 from graphnlp_core.runtime.cache import content_key, remember
 
 _MOST_LINES = 100
+# The buttons are listed, so that Plotly's own upload button is not among them.
+_PLOT_CONFIG = {
+    "displaylogo": False,
+    "displayModeBar": True,
+    "modeBarButtons": [["lasso2d", "select2d", "zoom2d", "pan2d", "autoScale2d"]],
+}
 _LINE = (
     '<p dir="auto" class="graphnlp-context" style="margin: 0 0 0.6em">{}<mark style="background:'
     ' #FFE14D; color: #16181D; padding: 0 2px">{}</mark>{}</p>'
@@ -59,18 +66,19 @@ def projection_plot(graph: TextGraph, projection: Projection, groups: list[str])
     selected = selected if owner == nodes_key else []
 
     def keep_selection() -> None:
-        points = st.session_state.projection.selection.points
-        st.session_state.selection = nodes_key, sorted({point["customdata"] for point in points})
+        if (nodes := st.session_state.projection.get("selected")) is not None:
+            known = set(nodes) & set(range(len(graph.nodes)))
+            st.session_state.selection = nodes_key, sorted(known)
 
-    dark = st.context.theme.type == "dark"
+    figure = projection_figure(projection, graph.nodes.labels, groups, selected)
+    # Zoom outlives a change of selection or colour, and a drawn lasso does not.
+    figure.update_layout(
+        uirevision=content_key(projection), selectionrevision=content_key(selected)
+    )
+    content = {"figure": figure.to_plotly_json(), "config": _PLOT_CONFIG}
     plot, context = st.columns([3, 1])
     with plot:
-        st.plotly_chart(
-            projection_figure(projection, graph.nodes.labels, groups, selected, dark),
-            key="projection",
-            on_select=keep_selection,
-            config={"displaylogo": False, "displayModeBar": True},
-        )
+        mount("scatter", "projection", content, on_selected_change=keep_selection)
         hint = " Near points have like vectors; the sizes of gaps mean little."
         st.caption(plain(projection.note + (hint if projection.method == "UMAP" else "")))
     with context, st.container(height=540, border=False):

@@ -5,7 +5,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from components.messages import plain
 from components.text_input import annotation_input, text_input
-from graphnlp_core.errors import GraphNLPError
+from graphnlp_core.errors import GraphNLPError, MissingLanguageError
 from graphnlp_core.runtime.device import available_devices, describe_device, use_device
 from graphnlp_core.serving import is_private
 
@@ -31,6 +31,12 @@ def run_page(page: StreamlitPage) -> None:
             page.run()
         except GraphNLPError as error:
             st.warning(plain(str(error)))
+            if isinstance(error, MissingLanguageError):
+                st.button(
+                    "Read it as English",
+                    on_click=st.session_state.update,
+                    kwargs={"language": "en", "annotator": None},
+                )
         with st.sidebar, st.expander("Annotation and device"):
             annotation_input()
             if is_private(st.get_option("server.address")):

@@ -9,32 +9,40 @@ from graphnlp_core.annotation.official import installed_languages, language_name
 from graphnlp_core.formats.samples import samples
 from graphnlp_core.runtime.cache import remember
 
-_OWN = "own"
+_OWN = "Your own text"
 
 
 def _sample_text(name: str) -> str:
     return samples("texts")[name].content.texts[0].strip()
 
 
+def _own_texts() -> dict[str, str]:
+    return st.session_state.setdefault("own_texts", {_OWN: ""})
+
+
 def _load_choice() -> None:
-    state = st.session_state
-    state.text = state.get("own_text", "") if state.sample == _OWN else _sample_text(state.sample)
+    state, own = st.session_state, _own_texts()
+    state.text = own[state.sample] if state.sample in own else _sample_text(state.sample)
+    state.input = ""
 
 
 def _keep_own_text() -> None:
-    # Kept apart, so that looking at a sample does not lose it.
-    st.session_state.own_text, st.session_state.sample = st.session_state.text, _OWN
+    """Editing a sample starts a new text of the user's, so that it overwrites none."""
+    state, own = st.session_state, _own_texts()
+    if state.sample not in own:
+        state.sample = f"{_OWN} {len(own) + 1}" if own[_OWN] else _OWN
+    own[state.sample] = state.text
+    state.input = ""
 
 
 def text_input() -> None:
     texts = samples("texts")
-    titles = {**{name: sample.title for name, sample in texts.items()}, _OWN: "Your own text"}
     if "text" not in st.session_state:
         st.session_state.text = _sample_text(next(iter(texts)))
     choice = st.selectbox(
         "Sample",
-        list(titles),
-        format_func=titles.__getitem__,
+        [*texts, *_own_texts()],
+        format_func=lambda name: texts[name].title if name in texts else name,
         key="sample",
         on_change=_load_choice,
         persist_state="session",

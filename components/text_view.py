@@ -34,13 +34,18 @@ def sentence_range(corpus: Corpus, name: str, readable_words: int) -> range:
     return range(first - 1, last)
 
 
+def _gap(between: str) -> str:
+    """A paragraph break becomes one line break, and a hard wrap a space."""
+    return "\n" if len(f".{between}.".splitlines()) > 2 else " " * bool(between)
+
+
 def _pieces(corpus: Corpus) -> dict[str, Any]:
     """Returns each word's characters and those before it; the browser never sees offsets."""
     gaps, words = [], []
     for document in corpus.documents:
         done = 0
         for word in document.words:
-            gaps.append(document.text[done : word.start] if done else " ")
+            gaps.append(_gap(document.text[done : word.start]) if done else "")
             words.append(document.text[max(done, word.start) : word.end])
             done = word.end
     return {"gaps": gaps, "words": words, "text": content_key(corpus)}

@@ -94,14 +94,14 @@ def learn(arguments: Namespace) -> str:
     corpus = _annotated(texts, arguments, constructions.layers_needed(name, **options))
 
     from graphnlp_core.learning import graph_learning
-    from graphnlp_core.learning.frames import Setup
+    from graphnlp_core.learning.frames import Checkpoint, Setup
 
     started = time.perf_counter()
     for record in graph_learning.learn(corpus, name, options, settings):
         if isinstance(record, Setup):
             setup = record
             _report(setup.statement)
-        else:
+        elif isinstance(record, Checkpoint):
             last = record
             _report(f"epoch {last.epoch}: training loss {last.training_loss:.4f}")
     result = {
@@ -130,9 +130,7 @@ def embed(arguments: Namespace) -> str:
 
     *_, result = embedding.embed(graph, arguments.layer, settings)
     assert isinstance(result, embedding.Embedding)
-    _report(result.statement)
-    for score, value in result.scores.items():
-        _report(f"Held-out {score}: {value:.3f}")
+    _report(result.summary)
     _report("Projecting. UMAP's first run on a machine compiles for a minute or two.")
     *_, projection = project_layers(result.layers, settings.seed)
     if projection.note:

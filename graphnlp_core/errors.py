@@ -15,3 +15,7 @@ class MissingLayerError(GraphNLPError):
 
 class MissingModelError(GraphNLPError):
     """A model is not on this machine."""
+
+
+class MissingLanguageError(MissingModelError):
+    """There are no models on this machine for the text's language."""

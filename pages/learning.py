@@ -15,7 +15,8 @@ from graphnlp_core.learning.settings import LearningSettings
 with st.container(horizontal=True, vertical_alignment="bottom"):
     corpus = text_or_corpus()
     if corpus.labels is None:
-        st.session_state["learning.start"] = construction_choice("Starting graph", "start")
+        start = construction_choice("Starting graph", "start", scope="start.")
+        st.session_state["learning.start"] = start
     else:
         st.selectbox("Starting graph", ["Nearest documents by TF-IDF"], disabled=True)
 

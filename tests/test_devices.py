@@ -7,6 +7,7 @@ from graphnlp_core import Corpus, build
 from graphnlp_core.annotation.network import EnglishNetwork
 from graphnlp_core.layers import LAYERS
 from graphnlp_core.learning.embedding import embed
+from graphnlp_core.learning.frames import Run
 from graphnlp_core.learning.graph_learning import learn
 from graphnlp_core.learning.settings import EmbeddingSettings, LearningSettings
 from graphnlp_core.runtime.device import available_devices, choose_device, use_device
@@ -30,7 +31,9 @@ def learning_losses():
     settings = LearningSettings(epochs=1, dropout=0, iterations=1)
     labelled = Corpus(tuple(map(document, SENTENCES)), ("a", "b") * 4)
     runs = learn(TEXT, "cooccurrence", {}, settings), learn(labelled, settings=settings)
-    return [torch.tensor([point.training_loss for point in list(run)[1:]]) for run in runs]
+    return [
+        torch.tensor([point.training_loss for point in Run.of(run).checkpoints]) for run in runs
+    ]
 
 
 def layer_states():

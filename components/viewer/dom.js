@@ -30,3 +30,7 @@ export function fillLegend(box, entries) {
     entry.append(label);
   }
 }
+
+export function keepPlotSized(plot) {
+  new ResizeObserver(() => plot.clientWidth && Plotly.Plots.resize(plot)).observe(plot);
+}

@@ -2,9 +2,10 @@
 import { element, loadScript } from "./dom.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
+import { Scatter } from "./scatter.js";
 import { TextView } from "./text.js";
 
-const KINDS = { panel: Panel, player: Player, text: TextView };
+const KINDS = { panel: Panel, player: Player, scatter: Scatter, text: TextView };
 const views = new Map();
 
 const styled = new Promise((resolve) => {

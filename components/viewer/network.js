@@ -2,7 +2,7 @@
 import { element, themeOf } from "./dom.js";
 import { hover, lit, onLight, overlaps, pin } from "./link.js";
 
-const LARGEST_SCALE = 1.15;
+const LARGEST_SCALE = { inPage: 1.15, fullScreen: 2.5 };
 const MARGIN = 12;
 
 export class NetworkView {
@@ -12,6 +12,7 @@ export class NetworkView {
     this.hint = element("div", this.box, { className: "graphnlp-hint" });
     const tools = element("div", this.box, { className: "graphnlp-tools" });
     element("button", tools, { textContent: "Fit", onclick: () => this.fit(0) });
+    element("button", tools, { textContent: "Reset", onclick: () => this.reset() });
     this.physics = element("button", tools, {
       textContent: "Physics",
       ariaPressed: "false",
@@ -62,22 +63,29 @@ export class NetworkView {
     }
     this.edges.add(edges);
     this.lifted = edges.filter((edge) => edge.lift);
-    this.lift();
+    this.dropping = edges.filter((edge) => edge.drop);
+    this.bend();
     this.smallestScale = smallestScale;
     this.resize();
     this.light(false);
   }
 
-  // vis-network has no option for an arc's height, so give its curve the control points.
-  lift() {
-    for (const { id, lift } of this.lifted) {
+  // vis-network has no option for a curve's control points, so they are put in its place.
+  bend() {
+    const steer = (id, controlPoints) => {
       const curve = this.network.body.edges[id].edgeType;
-      curve._getViaCoordinates = () => {
-        const { from, to } = curve;
-        const lean = Math.sign(to.x - from.x) * Math.max(-12, 26 - lift / 4); // outer arcs leave steeper
-        const rise = lift / 0.75;
-        return [{ x: from.x + lean, y: from.y - rise }, { x: to.x, y: to.y - rise }];
-      };
+      curve._getViaCoordinates = () => controlPoints(curve.from, curve.to);
+    };
+    for (const { id, lift } of this.lifted) {
+      const lean = Math.max(-12, 26 - lift / 4); // outer arcs leave steeper
+      const rise = lift / 0.75;
+      steer(id, (from, to) => [
+        { x: from.x + Math.sign(to.x - from.x) * lean, y: from.y - rise },
+        { x: to.x, y: to.y - rise },
+      ]);
+    }
+    for (const { id } of this.dropping) {
+      steer(id, (from, to) => [{ x: to.x, y: from.y + 15 }, { x: to.x, y: from.y + 15 }]);
     }
   }
 
@@ -108,13 +116,23 @@ export class NetworkView {
     if (!this.records.length) return;
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const { left, right, top, bottom } = this.bounds();
-    const whole = Math.min(width / (right - left), height / (bottom - top), LARGEST_SCALE);
+    const largest = LARGEST_SCALE[document.fullscreenElement ? "fullScreen" : "inPage"];
+    const whole = Math.min(width / (right - left), height / (bottom - top), largest);
     const scale = whole > 0.85 * smallestScale ? whole : smallestScale;
     const x = Math.min((left + right) / 2, left + width / scale / 2);
-    const y = Math.min((top + bottom) / 2, top + height / scale / 2);
+    // The first word stays in view, even if the top of its tree cannot.
+    const lowest = this.network.getBoundingBox(this.records[0].id).bottom + MARGIN;
+    const half = height / scale / 2;
+    const y = Math.max(Math.min((top + bottom) / 2, top + half), lowest - half);
     this.network.moveTo({ position: { x, y }, scale });
     this.hint.textContent = scale > whole ? "Drag to see the rest, or press Fit" : "";
     this.moved = smallestScale !== this.smallestScale;
+  }
+
+  reset() {
+    this.setPhysics(false);
+    for (const { id, x, y } of this.records) this.network.moveNode(id, x, y);
+    this.fit(this.smallestScale);
   }
 
   takeOver() {
@@ -149,7 +167,7 @@ export class NetworkView {
     if (!this.network || this.painted === text) return;
     this.painted = text;
     this.network.setOptions({ edges: { font: { color: text, strokeColor: background } } });
-    this.lift();
+    this.bend();
   }
 }
 

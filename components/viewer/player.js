@@ -1,5 +1,5 @@
 // Plays a run's frames on a network and a heat map together.
-import { element, fillLegend, themeOf } from "./dom.js";
+import { element, fillLegend, keepPlotSized, themeOf } from "./dom.js";
 import { hover, useText } from "./link.js";
 import { NetworkView } from "./network.js";
 
@@ -105,8 +105,8 @@ export class Player {
     this.epoch.label.textContent = `Training epoch ${number}${number ? "" : " (untrained)"}`;
     this.pass.label.textContent = `Refinement iteration ${passes.indexOf(frame) + 1} of ${passes.length}`;
     this.caption.textContent =
-      `${count("gained")} edges gained, ${count("lost")} lost and ${count("learned")} kept ` +
-      `since ${this.since.value}; ${frame.caption}.`;
+      `Learned edges since ${this.since.value}: ${count("gained")} gained, ` +
+      `${count("lost")} lost, ${count("learned")} kept. In this iteration, ${frame.caption}.`;
   }
 
   drawNetwork(links, matrix) {
@@ -143,7 +143,7 @@ export class Player {
       { displayModeBar: false },
     );
     if (!isNew) return;
-    new ResizeObserver(() => this.matrix.clientWidth && Plotly.Plots.resize(this.matrix)).observe(this.matrix);
+    keepPlotSized(this.matrix);
     const wordsOf = (node) => this.stage.network.nodes[node].words;
     this.matrix.on("plotly_hover", ({ points: [{ x, y }] }) => hover([...wordsOf(x), ...wordsOf(y)]));
     this.matrix.on("plotly_unhover", () => hover(null));

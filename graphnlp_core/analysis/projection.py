@@ -68,11 +68,12 @@ def umap(vectors: Matrix, seed: int = 0, start: Matrix | None = None) -> Project
     os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "numba"))
     from umap import UMAP
 
-    neighbours = min(15, max(3, len(rows) // 3))
+    # More than a sentence's words, or a GNN's sentences fall apart into unrelated specks.
+    neighbours = min(50, len(rows) - 1)
     distances, nearest = NearestNeighbors(n_neighbors=neighbours).fit(rows).kneighbors(rows)
     reducer = UMAP(
         n_neighbors=neighbours,
-        min_dist=0.5,
+        min_dist=0.9,
         n_epochs=200,
         init=_principal_plane(rows) if start is None else start[first],
         precomputed_knn=(nearest.astype(np.int32), distances.astype(np.float32)),

@@ -1,5 +1,6 @@
 """Tells English from other languages, so that nothing is parsed as English by mistake."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -11,7 +12,10 @@ _CANDIDATES = (
 )
 _SAMPLE_CHARACTERS = 3000
 # In log-likelihood. Names and short phrases fit many languages; English gets the benefit of doubt.
-_MARGIN_OVER_ENGLISH = 15.0
+_MARGIN = 8.0
+# With one of these, foreign names are the likelier cause of a foreign look.
+_MARGIN_WITH_ENGLISH_WORDS = 50.0
+_ENGLISH_WORDS = re.compile(r"\b(the|and|with|that|this|you|have|from|it|they|she|which|his)\b")
 
 
 @cache
@@ -29,4 +33,5 @@ def detect_language(texts: Sequence[str]) -> str:
     # Each word once: repeating a word is no more evidence.
     ranking = _identifier().rank(" ".join(dict.fromkeys(sample.split())))
     best, score = ranking[0]
-    return best if score - dict(ranking)["en"] > _MARGIN_OVER_ENGLISH else "en"
+    margin = _MARGIN_WITH_ENGLISH_WORDS if _ENGLISH_WORDS.search(sample) else _MARGIN
+    return best if score - dict(ranking)["en"] > margin else "en"

@@ -12,7 +12,7 @@ from stanza.resources.common import (
     load_resources_json,
 )
 
-from graphnlp_core.errors import InputError, MissingModelError
+from graphnlp_core.errors import InputError, MissingLanguageError, MissingModelError
 
 _PROCESSORS = ("tokenize", "mwt", "pos", "lemma", "depparse", "constituency")
 
@@ -39,7 +39,7 @@ def _default_processors(language: str, folder: Path) -> list[str]:
 def load_pipeline(language: str, folder: Path, device: torch.device) -> stanza.Pipeline:
     """Loads from disk, with no network call."""
     name = language_name(language)
-    missing = MissingModelError(
+    missing = MissingLanguageError(
         f"Stanza's {name} models are not on this machine. Get them with"
         f" `graphnlp fetch stanza-{language}`, or set the language if the text is not in {name}."
     )

@@ -58,7 +58,7 @@ def _build(corpus: Corpus, options: CooccurrenceOptions) -> TextGraph:
         edges=Edges.of(
             counts.first[kept], counts.second[kept], relation, weights[kept], directed=False
         ),
-        origin="Edges counted from the text.",
+        origin="Edges counted.",
         why_empty="No pair shares more windows than chance predicts. Use a smaller window,"
         " counts, or a longer text."
         if len(weights)

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import model_validator
+
 from graphnlp_core.constructions import parts
 from graphnlp_core.constructions.declaration import Construction
 from graphnlp_core.corpus import Corpus
@@ -26,9 +28,18 @@ class SimilarityOptions(Options):
         2, "k", "How many neighbours each node picks.", (1, 50), only_if={"sparsify": ["knn"]}
     )
     epsilon: float = option(
-        0.5, "Epsilon", "The cosine to exceed.", (0, 1), only_if={"sparsify": ["epsilon"]}
+        0.5,
+        "Epsilon",
+        "The cosine to exceed. Giving it implies sparsify=epsilon.",
+        (0, 1),
+        only_if={"sparsify": ["epsilon"]},
     )
     words: parts.WordChoice = parts.words_option(only_if={"nodes": ["words", "occurrences"]})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _epsilon_implies_its_rule(cls, values: dict[str, object]) -> dict[str, object]:
+        return {"sparsify": "epsilon", **values} if "epsilon" in values else values
 
 
 def _nodes(corpus: Corpus, options: SimilarityOptions) -> list[Node]:

@@ -1,6 +1,7 @@
-"""Plotly figures for training curves and projections. Plotly reads HTML, so text is escaped."""
+"""Plotly figures for training curves and projections."""
 
 import html
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,9 @@ from graphnlp_core.drawing.labels import text_width
 if TYPE_CHECKING:
     from graphnlp_core.learning.frames import Checkpoint
 
-_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "triangle-down", "star")
 _FONT = 14
-_PLOT_PIXELS = 640, 420  # about the smallest that the plot is drawn
+_PLOT_PIXELS = 620, 410  # about the smallest that the plot is drawn
 _MOST_LABELS_TRIED = 1000
 _SIDES = {
     "top center": (0, 1),
@@ -24,10 +25,12 @@ _SIDES = {
     "middle right": (1, 0),
     "middle left": (-1, 0),
 }
+TRANSPARENT = {"template": {}, "paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(0,0,0,0)"}
 _LAYOUT = {"margin": {"l": 10, "r": 10, "t": 36, "b": 10}, "font": {"size": _FONT}}
 
 
-def _text(raw: str) -> str:
+def literal(raw: str) -> str:
+    """Escapes what Plotly would read as HTML or mathematics."""
     return html.escape(raw, quote=False).replace("$", "&#36;")
 
 
@@ -54,7 +57,7 @@ def loss_curves(checkpoints: Sequence["Checkpoint"], epochs: int) -> go.Figure:
 
 
 def _point_labels(
-    points: Matrix, labels: Sequence[str], selected: Collection[int]
+    points: Matrix, labels: Sequence[str], priority: list[int]
 ) -> tuple[list[str], list[str]]:
     """Returns each point's label and its side. A label with no room is left to the tooltip."""
     pixels = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9) * _PLOT_PIXELS
@@ -62,7 +65,7 @@ def _point_labels(
     texts, sides = [""] * len(labels), ["top center"] * len(labels)
     centres, halves = pixels, np.full(pixels.shape, 4.0)  # markers, then labels as they are placed
     labelled = set()
-    for node in [*selected, *range(len(labels))][:_MOST_LABELS_TRIED]:
+    for node in priority[:_MOST_LABELS_TRIED]:
         if place[node] in labelled:
             continue
         label = labels[node] if len(labels[node]) <= 22 else f"{labels[node][:21]}…"
@@ -72,7 +75,7 @@ def _point_labels(
         for side, direction in _SIDES.items():
             centre = pixels[node] + direction * (half + 7)
             if not (np.abs(centres - centre) < halves + half).all(axis=1).any():
-                texts[node], sides[node] = _text(text), side
+                texts[node], sides[node] = literal(text), side
                 centres, halves = np.vstack([centres, centre]), np.vstack([halves, half])
                 labelled.add(place[node])
                 break
@@ -84,44 +87,50 @@ def projection_figure(
     labels: Sequence[str],
     groups: Sequence[str],
     selected: Collection[int] = (),
-    dark: bool = False,
 ) -> go.Figure:
     """Each point's `customdata` is its node's number. Colour and shape both show the group."""
-    points = projection.points
-    texts, sides = _point_labels(points, labels, selected)
+    points, chosen = projection.points, set(selected)
     classes = {group: palette.word_class(group) for group in groups}
     colours = palette.colours(classes.values())
-    figure = go.Figure(layout=_LAYOUT)
-    used: list[str] = []
-    for group in sorted(classes, key=lambda name: (list(colours).index(classes[name]), name)):
+    in_order = sorted(classes, key=lambda name: (list(colours).index(classes[name]), name))
+    minor = [colours[classes[group]] == palette.GREY for group in groups]
+    priority = sorted(range(len(labels)), key=lambda node: (node not in chosen, minor[node]))
+    texts, sides = _point_labels(points, labels, priority)
+    traces, used = [], Counter[str]()
+    for rank, group in enumerate(in_order):
         nodes = [node for node, name in enumerate(groups) if name == group]
         colour = colours[classes[group]]
-        figure.add_scatter(
+        marker = {
+            "color": colour,
+            "symbol": _SYMBOLS[used[colour] % len(_SYMBOLS)],
+            "size": [17 if node in chosen else 8 if minor[node] else 11 for node in nodes],
+            "opacity": [0.45 if chosen and node not in chosen else 0.9 for node in nodes],
+            "line": {"width": 0},
+        }
+        used[colour] += 1
+        trace = go.Scatter(
             x=points[nodes, 0].tolist(),
             y=points[nodes, 1].tolist(),
-            name=_text(group),
+            name=literal(group),
+            legendrank=rank,
             customdata=nodes,
             mode="markers+text",
             text=[texts[node] for node in nodes],
             textposition=[sides[node] for node in nodes],
-            textfont={"color": "#FAFAFA" if dark else palette.INK},
             cliponaxis=False,
-            hovertext=[_text(labels[node][:80]) for node in nodes],
+            hovertext=[literal(labels[node][:80]) for node in nodes],
             hoverinfo="text+name",
-            marker={
-                "color": colour,
-                "symbol": _SYMBOLS[used.count(colour) % len(_SYMBOLS)]
-                + ("-open" if used.count(colour) >= len(_SYMBOLS) else ""),
-                "size": [18 if node in selected else 11 for node in nodes],
-            },
-            unselected={"marker": {"opacity": 0.45}},
+            marker=marker,
         )
-        used.append(colour)
+        traces.append(trace)
     axis = {"showticklabels": False, "showgrid": False, "zeroline": False}
-    return figure.update_layout(
-        height=540,
+    # Reversed, so that grey function words lie under the others.
+    return go.Figure(traces[::-1], {**_LAYOUT, **TRANSPARENT}).update_layout(
+        margin={"l": 56, "b": 52},
         showlegend=True,
         dragmode="lasso",
+        hovermode="closest",
+        modebar={"bgcolor": "rgba(0,0,0,0)", "color": palette.GREY, "activecolor": palette.SKY},
         xaxis={**axis, "title": f"{projection.method} 1"},
         yaxis={**axis, "title": f"{projection.method} 2"},
     )

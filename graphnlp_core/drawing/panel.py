@@ -19,6 +19,7 @@ READABLE_WORDS = 24
 READABLE_NODES = 30
 MOST_NODES = 1000
 _MOST_EDGES = 3000
+_CURVE = {"enabled": True, "type": "cubicBezier"}
 _ARROW = {"to": {"enabled": True, "scaleFactor": 0.55}}
 
 
@@ -126,11 +127,12 @@ def _edge_records(graph: TextGraph, numbers: Indices, local: Edges) -> list[dict
         if directed:
             record["arrows"] = _ARROW
         if height:
-            smooth = {"enabled": True, "type": "cubicBezier"}
-            record |= {"label": relation, "lift": height, "smooth": smooth}
+            record |= {"label": relation, "lift": height, "smooth": _CURVE}
         elif graph.layout is not Layout.FORCE and not directed:
-            smooth = {"enabled": True, "type": "cubicBezier"}
-            record |= {"dashes": [4, 4], "lift": -30, "smooth": smooth}
+            record |= {"dashes": [4, 4], "lift": -30, "smooth": _CURVE}
+        elif graph.layout is Layout.TREE:
+            # Out to the child's column and then down, so that it passes behind no other phrase.
+            record |= {"drop": True, "smooth": _CURVE}
         if high > low:
             record["width"] = round(1 + 3.5 * float((weight - low) / (high - low)), 1)
         records.append(record)

@@ -1,6 +1,5 @@
 """Turns a graph-learning run into a stage that stays fixed and frames that play on it."""
 
-import html
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy import sparse
 
 from graphnlp_core.analysis.groups import node_labels, node_tags
 from graphnlp_core.drawing import palette
+from graphnlp_core.drawing.charts import TRANSPARENT, literal
 from graphnlp_core.drawing.free_layouts import force_layout, group_layout, ring_layout
 from graphnlp_core.drawing.labels import box_sizes, fitted
 from graphnlp_core.drawing.network import network_data, node_records, pyvis_network
@@ -69,7 +69,7 @@ def stage(setup: Setup, shown: Indices) -> dict[str, Any]:
         "network": network_data(pyvis_network(nodes, [])),
         "legend": [*node_legend(colours), *_EDGE_LEGEND],
         "styles": EDGE_STYLES,
-        "names": [html.escape(name[:48], quote=False) for name in names],
+        "names": [literal(name[:48]) for name in names],
         "figure": _heat_map(groups if labelled else names, labelled, setup).to_plotly_json(),
         "base": _cells(unlearned, unlearned, shown),
     }
@@ -77,15 +77,16 @@ def stage(setup: Setup, shown: Indices) -> dict[str, Any]:
 
 def checkpoint_frames(setup: Setup, checkpoint: Checkpoint, shown: Indices) -> dict[str, Any]:
     """Returns each pass as the cells in which the GCN's matrix differs from the stage's `base`."""
+    in_use = setup.start_share < 1
     passes = [
-        {**_cells(setup.mixed(frame), frame.blend, shown), "caption": _caption(frame)}
+        {**_cells(setup.mixed(frame), frame.blend * in_use, shown), "caption": _caption(frame)}
         for frame in checkpoint.frames
     ]
     return {"epoch": checkpoint.epoch, "passes": passes}
 
 
 def _caption(frame: Frame) -> str:
-    change = "" if frame.change is None else f", change {frame.change:.3f}"
+    change = "" if frame.change is None else f" and the change is {frame.change:.3f}"
     return f"ε = {frame.epsilon:.2f}{change}"
 
 
@@ -107,7 +108,7 @@ def _heat_map(names: list[str], by_class: bool, setup: Setup) -> go.Figure:
         ticks, names = list(range(0, count, step)), names[::step]
     axis = {
         "tickvals": ticks,
-        "ticktext": [html.escape(n if len(n) <= 14 else f"{n[:13]}…", quote=False) for n in names],
+        "ticktext": [literal(n if len(n) <= 14 else f"{n[:13]}…") for n in names],
         "tickfont": {"size": 14 if len(ticks) <= 24 else 11},
         "showgrid": False,
         "zeroline": False,
@@ -143,11 +144,9 @@ def _heat_map(names: list[str], by_class: bool, setup: Setup) -> go.Figure:
     return go.Figure(
         [cells, *marks],
         {
-            "template": {},
+            **TRANSPARENT,
             "showlegend": False,
             "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
-            "paper_bgcolor": "rgba(0,0,0,0)",
-            "plot_bgcolor": "rgba(0,0,0,0)",
             "xaxis": {
                 **axis,
                 "title": {"text": "sender"},

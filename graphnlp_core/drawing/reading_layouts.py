@@ -14,7 +14,7 @@ Points = NDArray[np.float64]
 _ROW_WIDTH = 1100
 _SENTENCE_GAP = 60
 _ARC_BASE, _ARC_STEP = 14, 24
-_TREE_STEP = 60
+_TREE_HEIGHT, _TREE_STEPS = 480, (40, 60)
 
 
 def arc_heights(edges: Edges) -> Points:
@@ -47,12 +47,13 @@ def tree_layout(edges: Edges, sizes: Points, sentence_of_node: Indices) -> Point
     tree.add_edges_from((s, t) for s, t, _, _, directed in edges.rows() if directed)
     leaves = [node for node in tree if not tree.out_degree(node)]
     widths = np.maximum(sizes[leaves, 0], 36) + 6
+    step = np.clip(_TREE_HEIGHT / max(1, nx.dag_longest_path_length(tree)), *_TREE_STEPS)
     points = np.zeros_like(sizes)
     points[leaves, 0] = widths.cumsum() - widths / 2
     for node in reversed(list(nx.topological_sort(tree))):
         if children := list(tree.successors(node)):
             x, y = points[children].T
-            points[node] = (x.min() + x.max()) / 2, y.min() - _TREE_STEP
+            points[node] = (x.min() + x.max()) / 2, y.min() - step
     return _flowed(points, sizes, -points[:, 1], _groups(sentence_of_node))
 
 

@@ -88,18 +88,28 @@ def _find_header(lines: list[str], delimiters: str) -> tuple[int, str, list[str]
     raise InputError("The table needs a header with a column named text.")
 
 
-def _records(lines: list[str], start: int, delimiter: str) -> list[tuple[int, list[str]]]:
+def _records(
+    lines: list[str], start: int, delimiter: str, quoted: bool = True
+) -> list[tuple[int, list[str]]]:
     """Returns the line number and cells of each row, but for blanks and a Markdown fence."""
     csv.field_size_limit(limits.FILE_BYTES)
-    reader = csv.reader(lines[start:], delimiter=delimiter, strict=True, skipinitialspace=True)
+    reader = csv.reader(
+        lines[start:],
+        delimiter=delimiter,
+        strict=True,
+        skipinitialspace=True,
+        quotechar='"' if quoted else None,
+    )
     records, line = [], start + 1
     try:
         for cells in reader:
             if "".join(cells).strip() not in ("", "```"):
                 records.append((line, [cell.strip() for cell in cells]))
             line = start + reader.line_num + 1
-    except csv.Error as error:
+    except csv.Error:
+        if delimiter == "\t" and quoted:  # spreadsheets quote TSV cells, and most programs do not
+            return _records(lines, start, delimiter, quoted=False)
         raise InputError(
-            f'Line {line} has a stray quote ({error}). Put the cell in quotes, and write " as "".'
+            f'Line {line} has a stray quote. Put the cell in quotes, and write " as "".'
         ) from None
     return records

@@ -15,16 +15,12 @@ from graphnlp_core.features import node_features
 from graphnlp_core.graph import TextGraph
 from graphnlp_core.layers import LAYERS
 from graphnlp_core.layers.prepare import Prepared, prepare
+from graphnlp_core.learning.frames import Progress
 from graphnlp_core.learning.link_prediction import LinkPrediction
 from graphnlp_core.learning.loop import train
 from graphnlp_core.learning.node_labels import has_document_labels, split_labels
 from graphnlp_core.learning.settings import EmbeddingSettings
 from graphnlp_core.runtime.device import choose_device, describe_device
-
-
-class Progress(NamedTuple):
-    epoch: int
-    epochs: int
 
 
 class Embedding(NamedTuple):
@@ -34,13 +30,24 @@ class Embedding(NamedTuple):
         layers: The input features, then each layer's output on the whole graph.
         statement: What the model was trained for, or why it is untrained.
         scores: Held-out scores by name, if anything was held out.
+        untrained_scores: The same before training. A graph alone can give a high score.
     """
 
     layers: list[NDArray[np.float32]]
     trained: bool
     statement: str
     scores: dict[str, float]
+    untrained_scores: dict[str, float]
     device: str
+
+    @property
+    def summary(self) -> str:
+        scores = (
+            f"Held-out {name}: {value:.2f}"
+            + (f" ({self.untrained_scores[name]:.2f} before training)." if self.trained else ".")
+            for name, value in self.scores.items()
+        )
+        return " ".join([self.statement, *scores])
 
 
 class LayerStack(nn.Module):
@@ -126,6 +133,9 @@ def embed(
     else:
         loss, scores, statement = _link_prediction(model, x, prepared)
 
+    with torch.no_grad():
+        model.eval()
+        untrained_scores = scores()
     if loss is not None:
         optimiser = torch.optim.Adam(model.parameters(), lr=0.003, weight_decay=5e-4)
         for epoch in train(model, lambda: [loss()], optimiser, settings.epochs):
@@ -134,6 +144,8 @@ def embed(
     if not trained:
         statement = f"Untrained: the weights are random. {'' if loss else statement}".strip()
     with torch.no_grad():
-        layers = [features, *(output.cpu().numpy() for output in model.eval()(x, prepared))]
-        result = Embedding(layers, trained, statement, scores(), describe_device())
+        layers = [features, *(output.cpu().numpy() for output in model(x, prepared))]
+        result = Embedding(
+            layers, trained, statement, scores(), untrained_scores, describe_device()
+        )
     yield result

@@ -1,5 +1,6 @@
-"""The plain records that a graph-learning run yields."""
+"""The plain records that training yields."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -12,6 +13,13 @@ from graphnlp_core.graph import Edges, TextGraph
 def mix(start: Any, blend: Any, start_share: float) -> Any:
     """The adjacency that the GCN uses, for tensors and sparse arrays alike."""
     return start_share * start + (1 - start_share) * blend
+
+
+class Progress(NamedTuple):
+    """Yielded after every epoch, so that a job can be followed and stopped."""
+
+    epoch: int
+    epochs: int
 
 
 class Frame(NamedTuple):
@@ -45,20 +53,6 @@ class Setup:
         """Returns the matrix that the GCN used in this pass."""
         return mix(self.start, frame.blend, self.start_share)
 
-    def learned_graph(self, checkpoint: "Checkpoint") -> TextGraph:
-        """Returns the last pass's matrix as undirected edges, averaging the two directions."""
-        frame = checkpoint.frames[-1]
-        mixed = self.mixed(frame)
-        pairs = sparse.triu((mixed + mixed.T) / 2, k=1).tocoo()
-        learned = (frame.blend + frame.blend.T).toarray()[pairs.row, pairs.col] > 0
-        relations = np.where(learned, "learned", "starting").tolist()
-        return replace(
-            self.graph,
-            edges=Edges.of(pairs.row, pairs.col, relations, pairs.data, directed=False),
-            origin=f"Learned by IDGL in {checkpoint.epoch} epochs.",
-            evidence=None,
-        )
-
 
 class Checkpoint(NamedTuple):
     """The model after some epochs, without dropout. Losses leave out the graph penalties."""
@@ -69,3 +63,31 @@ class Checkpoint(NamedTuple):
     held_out_loss: float | None
     accuracy: float | None
     seconds: float
+
+
+class Run(NamedTuple):
+    """A graph-learning run's records, sorted out."""
+
+    setup: Setup
+    checkpoints: list[Checkpoint]
+
+    @staticmethod
+    def of(records: Iterable[object]) -> "Run":
+        setup, *rest = records
+        assert isinstance(setup, Setup)
+        return Run(setup, [record for record in rest if isinstance(record, Checkpoint)])
+
+    def learned_graph(self) -> TextGraph:
+        """Returns the last epoch's last matrix as undirected edges, averaging the two directions."""
+        setup, checkpoint = self.setup, self.checkpoints[-1]
+        frame = checkpoint.frames[-1]
+        mixed = setup.mixed(frame)
+        pairs = sparse.triu((mixed + mixed.T) / 2, k=1).tocoo()
+        learned = (frame.blend + frame.blend.T).toarray()[pairs.row, pairs.col] > 0
+        relations = np.where(learned, "learned", "starting").tolist()
+        return replace(
+            setup.graph,
+            edges=Edges.of(pairs.row, pairs.col, relations, pairs.data, directed=False),
+            origin=f"Learned by IDGL in {checkpoint.epoch} epochs.",
+            evidence=None,
+        )

@@ -14,7 +14,7 @@ from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Document
 from graphnlp_core.errors import InputError
 from graphnlp_core.graph import Edges, Nodes, TextGraph
-from graphnlp_core.learning.frames import Checkpoint, Frame, Setup
+from graphnlp_core.learning.frames import Checkpoint, Frame, Progress, Setup
 from graphnlp_core.learning.idgl import IDGL
 from graphnlp_core.learning.loop import spread, train
 from graphnlp_core.learning.masked_words import masked_words_task
@@ -31,8 +31,10 @@ def learn(
     construction: str | None = None,
     options: Mapping[str, object] | None = None,
     settings: LearningSettings | None = None,
-) -> Iterator[Setup | Checkpoint]:
+) -> Iterator[Setup | Checkpoint | Progress]:
     """Yields a `Setup`, then a `Checkpoint` before training and at up to 15 epochs after.
+
+    `Progress` records come in between; `Run.of` sorts them out.
 
     A corpus with labels gets a graph over its documents, and any other text one over its words.
     `construction` and `options` give the starting graph.
@@ -74,7 +76,7 @@ def learn(
     yield from fit(IDGL(task, settings).to(device), task)
 
 
-def fit(model: IDGL, task: Task) -> Iterator[Checkpoint]:
+def fit(model: IDGL, task: Task) -> Iterator[Checkpoint | Progress]:
     settings, started = model.settings, time.perf_counter()
     optimiser = torch.optim.Adam(
         [
@@ -91,6 +93,7 @@ def fit(model: IDGL, task: Task) -> Iterator[Checkpoint]:
     for epoch in train(model, losses, optimiser, settings.epochs):
         if epoch in recorded:
             yield _inspect(model, task, epoch, started)
+        yield Progress(epoch, settings.epochs)
 
 
 @torch.no_grad()

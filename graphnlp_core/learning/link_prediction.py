@@ -26,22 +26,28 @@ class LinkPrediction:
         enough = self.possible and len(shuffled) >= _FEWEST_FOR_HELD_OUT
         count = round(_HELD_OUT_SHARE * len(shuffled)) if enough else 0
         self.held_out, self._training = shuffled[:count], shuffled[count:]
+        # Drawn once, so that scores before and after training are on the same pairs.
+        self._held_out_unlinked = self._unlinked(count)
 
     def loss(self, model: nn.Module, features: Tensor) -> Tensor:
         count = max(1, round(_TARGET_SHARE * len(self._training)))
         targets = self._shuffled(self._training)[:count]
-        return binary_cross_entropy_with_logits(*self._scores(model, features, targets))
+        return binary_cross_entropy_with_logits(
+            *self._scores(model, features, targets, self._unlinked(count))
+        )
 
     def held_out_auc(self, model: nn.Module, features: Tensor) -> float:
-        scores, linked = self._scores(model, features, self.held_out)
+        scores, linked = self._scores(model, features, self.held_out, self._held_out_unlinked)
         return float(roc_auc_score(linked.cpu(), scores.cpu()))
 
-    def _scores(self, model: nn.Module, features: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
-        """Scores the target pairs and as many unlinked ones; also says which are which."""
+    def _scores(
+        self, model: nn.Module, features: Tensor, targets: Tensor, unlinked: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Scores the target pairs and the unlinked ones, and says which are which."""
         size = self._graph.node_count
         silent = torch.isin(self._cell_of_edge, torch.cat([targets, self.held_out]))
         states = normalize(model(features, self._graph.keeping(~silent))[-1])
-        cells = torch.cat([targets, self._unlinked(len(targets))])
+        cells = torch.cat([targets, unlinked])
         scores = (states[cells // size] * states[cells % size]).sum(dim=1)
         linked = torch.arange(len(cells), device=cells.device) < len(targets)
         return _SHARPNESS * scores, linked.float()

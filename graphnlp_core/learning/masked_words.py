@@ -1,7 +1,8 @@
 """The self-supervised objective for a text with no labels: recover hidden words.
 
-Nothing about a hidden word reaches the model. It is masked before encoding, the starting graph
-is built again without it, and its target is its context-free vector.
+A hidden word is masked before encoding, the starting graph is built again without it, and its
+target is its context-free vector. Only the axes that vectors are reduced to come from the whole
+text.
 """
 
 from collections.abc import Callable
@@ -114,7 +115,7 @@ def masked_words_task(
         " vector from what the learned graph brings it. The learner compares words by their"
         " vectors in context and by their positions. The loss is 1 − cosine. "
         + (
-            f"{len(held_out.scored)} of the {len(words)} words are held out, and never trained on."
+            f"{len(held_out.scored)} of the {len(words)} words are held out: never a training target."
             if held_out
             else f"Under {_FEWEST_FOR_HELD_OUT} words none are held out, so a falling loss may"
             " only mean that the text was memorised."

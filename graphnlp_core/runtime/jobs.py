@@ -51,6 +51,7 @@ class Job(Generic[Record]):
         self._wanted = wanted
         self._stop_asked = False
         self._ended = threading.Event()
+        self._lock = threading.Lock()
 
     @property
     def active(self) -> bool:
@@ -62,9 +63,19 @@ class Job(Generic[Record]):
 
     def stop(self) -> None:
         """Ends the job at its next record. The records so far stay."""
-        self._stop_asked = True
-        if self.state is State.WAITING:
-            self.end(State.STOPPED)
+        with self._lock:
+            self._stop_asked = True
+            if self.state is State.WAITING:
+                self.end(State.STOPPED)
+
+    def begin(self) -> bool:
+        """Marks the job as running, unless nobody wants it any more."""
+        with self._lock:
+            if self.unwanted:
+                self.end(State.STOPPED)
+            else:
+                self.state = State.RUNNING
+            return self.active
 
     def wait(self, seconds: float | None = None) -> None:
         self._ended.wait(seconds)
@@ -121,7 +132,6 @@ class _Worker:
             self._warm = True
 
     def run(self, job: Job[Any]) -> None:
-        job.state = State.RUNNING
         self._pipe.send(job.work)
         stopping = False
         while True:
@@ -186,14 +196,13 @@ class Pool:
             try:
                 worker = self._living_worker(slot)
                 worker.wait_until_warm()
-                if job.unwanted:
-                    job.end(State.STOPPED)
-                else:
+                if job.begin():
                     worker.run(job)
-            except (EOFError, OSError):
-                _LOG.warning("A worker process ended during a job.")
+            except Exception:  # whatever went wrong, the queue must go on
+                _LOG.exception("A worker process failed during a job.")
+                self._workers[slot].process.kill()
                 self._workers[slot].process.join()
-                job.end(State.FAILED, "The worker process ended, perhaps out of memory. Try again.")
+                job.end(State.FAILED, "The worker ended, perhaps out of memory. Try again.")
 
     def _living_worker(self, slot: int) -> _Worker:
         with self._lock:

@@ -102,6 +102,8 @@ def test_unusable_texts_are_refused(text, message):
         ("Buffalo buffalo Buffalo buffalo.", "en"),
         ("dog " * 300, "en"),
         ("42", "en"),
+        ("El perro come pan.", "es"),
+        ("Erdős and Rényi met Gödel.", "en"),
     ],
     ids=lambda value: value[:9],
 )

@@ -194,10 +194,62 @@ def test_an_empty_panel_and_a_bad_text_give_their_reasons(visit, address):
     expect(page.get_by_text("Untrained: the weights are random")).to_be_visible()
     choose(page, "Sample", "Two dogs")
     expect(page.get_by_role("textbox", name="Text")).to_have_value(re.compile("The dog"))
-    choose(page, "Sample", "Your own text")
+    paste(page, "The cat saw the dog.")
+    expect(page.locator(".textpoint", has_text="cat")).to_be_visible()
+    page.get_by_role("combobox", name="Sample").click()
+    page.get_by_role("option", name="Your own text", exact=True).click()
     expect(page.get_by_role("textbox", name="Text")).to_have_value("Hello")
     paste(page, "  ")
     expect(page.get_by_text("The text is empty.")).to_be_visible()
+
+
+def test_clicking_points_shows_each_in_context(visit, address):
+    page = visit(f"{address}/embeddings")
+    paste(page, "Otters swim fast")
+    expect(page.get_by_text("so this is PCA")).to_be_visible()
+    for word, trace in (("Otters", -1), ("fast", 0)):
+        page.locator(".scatterlayer .trace").nth(trace).locator(".point").click(
+            force=True, delay=50
+        )
+        expect(page.locator(".graphnlp-context mark")).to_have_text([word])
+        page.wait_for_timeout(400)  # or Plotly takes two clicks for a double click
+
+
+def test_a_long_sentence_opens_on_its_words_and_reset_undoes_physics(visit, address):
+    text = "I heard " + "that she thought " * 12 + "that it rained."
+    view = panel(open_graphs(visit, address, text, 42), "constituency")
+    spot = ask(view, "network.canvasToDOM(network.getPosition('word:0:0'))")
+    box = view.locator("canvas").bounding_box()
+    assert 0 < spot["x"] < box["width"]
+    assert 0 < spot["y"] < box["height"]
+    laid_out = ask(view, "network.getPositions()")
+    view.get_by_role("button", name="Physics").click()
+    view.page.wait_for_timeout(500)
+    assert ask(view, "network.getPositions()") != laid_out
+    view.get_by_role("button", name="Reset").click()
+    view.page.wait_for_timeout(200)
+    assert ask(view, "network.getPositions()") == laid_out
+
+
+def test_a_long_run_stops_and_gives_way_to_another_page(visit, address):
+    page = visit(f"{address}/learning")
+    page.get_by_role("slider", name="Training epochs").press("End")
+    paste(page, HARBOUR * 5)
+    expect(page.get_by_text(re.compile(r"of 1\d\d\d nodes"))).to_be_visible()
+    page.get_by_role("button", name="Stop", exact=True).last.click()
+    expect(page.locator(FINISHED)).to_contain_text("Training epoch 0")
+    page.get_by_role("button", name="Run again").click()
+    expect(page.get_by_text(re.compile(r"epoch \d+ of 500"))).to_be_visible()
+    go(page, "Embeddings")
+    expect(page.get_by_text("Held-out AUC")).to_be_visible()
+
+
+def test_another_language_can_be_read_as_english_on_request(visit, address):
+    page = visit(address)
+    paste(page, "Der Hund sah den Mann mit dem Fernrohr.")
+    expect(page.get_by_text("German models are not on this machine")).to_be_visible()
+    page.get_by_role("button", name="Read it as English").click()
+    expect(panel(page, "dependency")).to_contain_text("9 nodes")
 
 
 def test_markup_stays_text(visit, address):

@@ -28,7 +28,7 @@ def test_the_encoder_pairs_sentences_by_meaning():
 
 
 def test_an_empty_graph_says_what_to_change():
-    graph = build("similarity", document("cat sat"), sparsify="epsilon", epsilon=1)
+    graph = build("similarity", document("cat sat"), epsilon=1)
     assert len(graph.edges) == 0
     assert "Lower epsilon" in graph.why_empty
 

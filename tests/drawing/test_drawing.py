@@ -11,6 +11,7 @@ from graphnlp_core.drawing import playback
 from graphnlp_core.drawing.charts import projection_figure
 from graphnlp_core.drawing.free_layouts import force_layout
 from graphnlp_core.drawing.panel import draw
+from graphnlp_core.learning.frames import Run
 from graphnlp_core.learning.graph_learning import learn
 from graphnlp_core.learning.settings import LearningSettings
 from tests.helpers import document, graph_of, random_graph, two_dogs
@@ -67,7 +68,7 @@ def test_a_part_says_what_is_hidden():
 
 def test_the_browser_gets_the_matrices_that_the_gnn_used():
     text = annotate("Cats sleep all day. Dogs bark at the moon all night.")
-    setup, *checkpoints = learn(text, settings=LearningSettings(epochs=2))
+    setup, checkpoints = Run.of(learn(text, settings=LearningSettings(epochs=2)))
     shown = playback.shown_nodes(setup.graph, range(1, 2))
     assert shown.tolist() == list(range(5, 13))
     base = playback.stage(setup, shown)["base"]
@@ -78,6 +79,13 @@ def test_the_browser_gets_the_matrices_that_the_gnn_used():
             matrix[base["cells"]] = base["weights"]
             matrix[cells["cells"]] = cells["weights"]
             assert matrix == pytest.approx(setup.mixed(frame).toarray()[5:, 5:].ravel(), abs=1e-4)
+
+
+def test_a_learned_graph_with_no_share_shows_no_edges():
+    settings = LearningSettings(epochs=1, start_share=1)
+    setup, checkpoints = Run.of(learn(annotate("Cats sleep all day."), settings=settings))
+    sent = playback.checkpoint_frames(setup, checkpoints[-1], np.arange(5))
+    assert sent["passes"][0]["cells"] == []
 
 
 def test_a_projection_escapes_text_and_counts_shared_points():

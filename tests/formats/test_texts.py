@@ -26,6 +26,10 @@ def test_tables_as_people_save_them(tmp_path, name, content):
     assert read(tmp_path, name, content) == EXPECTED
 
 
+def test_quotes_in_a_plain_tsv_are_text(tmp_path):
+    assert read(tmp_path, "a.tsv", 'text\n"Wow," she said.\n').texts == ('"Wow," she said.',)
+
+
 def test_a_text_file_keeps_its_characters(tmp_path):
     assert read(tmp_path, "a.txt", "\ufeffone\r\ntwo") == Texts(("one\r\ntwo",))
 

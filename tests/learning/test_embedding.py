@@ -24,6 +24,7 @@ def test_training_predicts_held_out_links(layer, page_of_text):
     ]
     assert embedding.trained
     assert embedding.scores["AUC"] > 0.65
+    assert embedding.untrained_scores == result(graph, layer, epochs=0).scores != embedding.scores
 
 
 def test_predicted_and_held_out_links_carry_no_message():

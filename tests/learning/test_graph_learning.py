@@ -8,6 +8,7 @@ from graphnlp_core import Corpus, Layer, annotate, annotate_corpus, build
 from graphnlp_core.constructions import CONSTRUCTIONS
 from graphnlp_core.errors import InputError
 from graphnlp_core.formats.samples import sample_corpus
+from graphnlp_core.learning.frames import Progress, Run
 from graphnlp_core.learning.graph_learning import learn
 from graphnlp_core.learning.masked_words import hidden_view, masked_words_task
 from graphnlp_core.learning.node_labels import split_labels
@@ -19,7 +20,8 @@ SENTENCE = "The old ferry carried the farmers and their sheep to the island."
 
 
 def run(source, construction=None, **settings):
-    return list(learn(source, construction, None, LearningSettings(**settings)))
+    setup, checkpoints = Run.of(learn(source, construction, None, LearningSettings(**settings)))
+    return [setup, *checkpoints]
 
 
 def links(frame):
@@ -66,6 +68,11 @@ def test_a_single_sentence_changes_visibly_and_stays_sparse(name):
     assert "none are held out" in setup.statement
 
 
+def test_every_epoch_is_reported_so_that_a_long_run_can_stop():
+    records = learn(annotate(SENTENCE), settings=LearningSettings(epochs=40))
+    assert [record.epoch for record in records if isinstance(record, Progress)] == list(range(41))
+
+
 def test_a_seed_repeats_a_run():
     first, again, other = (run(annotate(SENTENCE), epochs=3, seed=s)[-1] for s in (1, 1, 2))
     assert first.training_loss == again.training_loss != other.training_loss
@@ -76,7 +83,7 @@ def test_the_learned_graph_is_the_last_matrix():
     mixed = setup.mixed(last.frames[-1]).toarray()
     np.fill_diagonal(mixed, 0)
     np.testing.assert_allclose(
-        setup.learned_graph(last).adjacency().toarray(), (mixed + mixed.T) / 2
+        Run(setup, [last]).learned_graph().adjacency().toarray(), (mixed + mixed.T) / 2
     )
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphnlp_core.learning import regularisers
-from graphnlp_core.learning.frames import Setup
+from graphnlp_core.learning.frames import Checkpoint, Setup
 from graphnlp_core.learning.graph_learning import fit
 from graphnlp_core.learning.idgl import IDGL
 from graphnlp_core.learning.metrics import WeightedCosine
@@ -36,6 +36,10 @@ def planted_task():
 def model_for(task, **settings):
     torch.manual_seed(0)
     return IDGL(task, LearningSettings(**settings))
+
+
+def checkpoints(model, task):
+    return (record for record in fit(model, task) if isinstance(record, Checkpoint))
 
 
 def test_weighted_cosine():
@@ -108,7 +112,7 @@ def test_a_planted_structure_is_recovered():
         return (CLASSES[rows] == CLASSES[columns])[rows != columns].float().mean()
 
     task = planted_task()
-    first, *_, last = fit(model_for(task, epochs=60), task)
+    first, *_, last = checkpoints(model_for(task, epochs=60), task)
     assert share_inside_communities(first) < 0.65
     assert share_inside_communities(last) > 0.85
 
@@ -117,7 +121,7 @@ def test_frames_are_the_matrices_that_the_gnn_used():
     task = planted_task()
     model = model_for(task, epochs=5)
     setup = Setup(None, task.shown.start.numpy(), 0.2, 4, 5, "", "")
-    for checkpoint in fit(model, task):
+    for checkpoint in checkpoints(model, task):
         matrix = torch.tensor(setup.mixed(checkpoint.frames[-1]))
         output = matrix @ model.second((matrix @ model.first(task.shown.features)).relu())
         loss = task.loss(task.held_out, output).item()
