@@ -12,7 +12,7 @@ from graphnlp_core.serving import is_private
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem 1.5rem 2rem; }
 [data-testid="stMainBlockContainer"] [data-testid="stVerticalBlock"] { gap: 0.6rem; }
-[data-testid="stSidebarHeader"] { height: 2rem; margin-bottom: 0; }
+[data-testid="stSidebarHeader"] { height: 2.6rem; margin-bottom: 0; }
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.7rem; }
 </style>"""
 

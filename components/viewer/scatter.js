@@ -15,9 +15,10 @@ export class Scatter {
     this.draw();
     if (!isNew) return;
     keepPlotSized(this.plot);
-    const select = (event) => event && this.send("selected", event.points.map((p) => p.customdata));
+    const select = ({ points }) => this.send("selected", points.map((point) => point.customdata));
     this.plot.on("plotly_click", select);
-    this.plot.on("plotly_selected", select);
+    // Plotly also reports an empty selection when a redraw removes the lasso.
+    this.plot.on("plotly_selected", (event) => event?.points.length && select(event));
   }
 
   draw() {

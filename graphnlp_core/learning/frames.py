@@ -78,7 +78,7 @@ class Run(NamedTuple):
         return Run(setup, [record for record in rest if isinstance(record, Checkpoint)])
 
     def learned_graph(self) -> TextGraph:
-        """Returns the last epoch's last matrix as undirected edges, averaging the two directions."""
+        """Returns the final matrix as undirected edges, averaging the two directions."""
         setup, checkpoint = self.setup, self.checkpoints[-1]
         frame = checkpoint.frames[-1]
         mixed = setup.mixed(frame)

@@ -115,7 +115,7 @@ def masked_words_task(
         " vector from what the learned graph brings it. The learner compares words by their"
         " vectors in context and by their positions. The loss is 1 − cosine. "
         + (
-            f"{len(held_out.scored)} of the {len(words)} words are held out: never a training target."
+            f"{len(held_out.scored)} of the {len(words)} words are held out, never a target."
             if held_out
             else f"Under {_FEWEST_FOR_HELD_OUT} words none are held out, so a falling loss may"
             " only mean that the text was memorised."
