@@ -7,7 +7,7 @@ FILE_BYTES = 50_000_000
 SENTENCE_WORDS = 250  # longer sentences are split, and marked as split
 GRAPH_EDGES = 5_000_000
 LEARNING_NODES = 1_500  # a learned adjacency is dense
-EMBEDDING_NODES = 20_000
+EMBEDDING_NODES = 30_000
 CACHE_BYTES = 256_000_000
 
 

@@ -27,13 +27,16 @@ class Projection(NamedTuple):
 
 
 def distinct_rows(vectors: Matrix) -> tuple[Matrix, NDArray[np.int64], NDArray[np.int64]]:
-    """Returns the distinct unit rows, the first node with each, and each node's row."""
+    """Returns the distinct unit rows, a node with each, and each node's row."""
     unit = normalize(vectors).astype(np.float32)
     # Equal vectors differ by rounding error, which a projection would blow up into a cloud.
-    search = NearestNeighbors(n_neighbors=min(len(unit), 1), algorithm="brute")
-    alike = search.fit(unit.astype(np.float64)).radius_neighbors_graph(unit, radius=1e-4)
-    first, row_of_node = np.unique(alike.argmax(axis=1), return_inverse=True)
-    return unit[first], first, row_of_node.ravel()
+    # Sorting along any one direction brings them side by side.
+    order = np.argsort(unit @ np.random.default_rng(0).normal(size=unit.shape[1]))
+    apart = np.linalg.norm(np.diff(unit[order], axis=0), axis=1) > 1e-4
+    runs = np.empty(len(unit), dtype=np.int64)
+    runs[order] = np.r_[0, apart.cumsum()]
+    _, first, row_of_node = np.unique(runs, return_index=True, return_inverse=True)
+    return unit[first], first, row_of_node
 
 
 def _principal_plane(rows: Matrix) -> Matrix:

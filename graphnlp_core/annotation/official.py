@@ -65,11 +65,13 @@ def download(language: str) -> None:
     try:
         stanza.resources.common.download_resources_json(str(folder))
         processors = _default_processors(language, folder)
-        if not processors:
-            raise InputError(f"Stanza has no models for the language {language!r}.")
-        stanza.download(language, str(folder), processors=",".join(processors), download_json=False)
-    except (OSError, ValueError) as error:
+        if processors:
+            names = ",".join(processors)
+            stanza.download(language, str(folder), processors=names, download_json=False)
+    except Exception as error:  # Stanza uses two HTTP clients, each with its own errors
         raise MissingModelError(
             f"Stanza's {language_name(language)} models could not be downloaded"
             f" ({type(error).__name__}). Check the connection and the disk, and try again."
         ) from error
+    if not processors:
+        raise InputError(f"Stanza has no models for the language {language!r}.")

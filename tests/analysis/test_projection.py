@@ -24,9 +24,9 @@ def test_two_nodes_keep_their_true_distance():
 
 
 def test_nodes_equal_up_to_rounding_are_one_point():
-    projection = umap(1 + 1e-7 * RANDOM.normal(size=(50, 16)))
+    projection = umap(1 + 1e-7 * RANDOM.normal(size=(20_000, 16)))
     assert not projection.points.any()
-    assert projection.note.startswith("All 50 nodes have the same vector.")
+    assert projection.note.startswith("All 20000 nodes have the same vector.")
 
 
 def test_umap_separates_blobs_keeps_duplicates_together_and_repeats():

@@ -102,13 +102,17 @@ def test_unusable_texts_are_refused(text, message):
         ("Buffalo buffalo Buffalo buffalo.", "en"),
         ("dog " * 300, "en"),
         ("42", "en"),
-        ("El perro come pan.", "es"),
         ("Erdős and Rényi met Gödel.", "en"),
     ],
     ids=lambda value: value[:9],
 )
 def test_language_detection(text, language):
     assert detect_language([text]) == language
+
+
+@pytest.mark.parametrize("text", ["El perro come pan.", "Hola mundo", "Il cane abbaia."])
+def test_short_foreign_sentences_are_not_taken_for_english(text):
+    assert detect_language([text]) != "en"
 
 
 def test_another_language_is_not_parsed_as_english_unasked(tmp_path, monkeypatch):

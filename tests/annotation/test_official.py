@@ -13,7 +13,7 @@ from graphnlp_core import Layer, annotate, build
 from graphnlp_core.annotation import official
 from graphnlp_core.annotation.adapter import to_document
 from graphnlp_core.annotation.pipeline import BUNDLED_FOLDER
-from graphnlp_core.errors import MissingLayerError
+from graphnlp_core.errors import MissingLayerError, MissingModelError
 from tests.helpers import SOURCE
 
 TREEBANK = """\
@@ -63,6 +63,17 @@ def test_models_on_disk_annotate_with_no_network_call(models, monkeypatch):
     with pytest.raises(MissingLayerError, match="constituents"):
         build("constituency", document)
     assert official.installed_languages() == ["en"]
+
+
+def test_a_failed_download_gives_a_message(tmp_path, monkeypatch):
+    def fail(*_, **__):
+        raise ConnectionError
+
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path))
+    monkeypatch.setattr(stanza.resources.common, "download_file", fail)
+    with pytest.raises(MissingModelError, match="German models could not be downloaded"):
+        official.download("de")
+    assert official.installed_languages() == []
 
 
 def test_words_that_are_not_in_the_text_share_their_tokens_span():

@@ -121,6 +121,7 @@ def test_a_walk_through_all_three_pages(visit, address):
     settle(page)
     lasso_everything(page)
     expect(page.locator(".graphnlp-context").first).to_be_visible()
+    page.wait_for_timeout(500)  # the redraw must not clear it
     assert "The ferry leaves the harbour" in page.locator(".graphnlp-context").nth(1).inner_text()
     page.get_by_role("radio", name="Input").click()
     page.get_by_role("radio", name="cluster").click()
