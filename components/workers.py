@@ -1,5 +1,6 @@
 """The server's worker pools, and warming them and the server up. Importing this is quick."""
 
+import gc
 import threading
 from functools import cache
 
@@ -37,6 +38,8 @@ def _load_models() -> None:
     from graphnlp_core.drawing.panel import draw
 
     draw(build("similarity", annotate("It's warming up the models.")))
+    gc.freeze()  # what is loaded now stays, so collections can skip it
+    gc.set_threshold(700)  # Python's default, which the command line raised to start sooner
 
 
 def load_models() -> None:

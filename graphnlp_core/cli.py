@@ -1,6 +1,7 @@
 """The `graphnlp` command's arguments. Results go to standard output, progress to standard error."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -131,5 +132,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def run() -> NoReturn:
+    """The installed command."""
+    # Importing torch makes very many lasting objects, which the collector need not keep visiting.
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    run()
