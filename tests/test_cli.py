@@ -88,5 +88,14 @@ def test_the_reference_is_up_to_date():
     assert (APP / "docs" / "reference.md").read_text(encoding="utf-8") == reference()
 
 
+@pytest.mark.parametrize(
+    ("page", "printed"), [("README.md", "8 nodes"), ("docs/interfaces.md", "saw → She: nsubj")]
+)
+def test_the_manuals_python_runs(page, printed, capsys):
+    blocks = re.findall(r"```python\n(.*?)```", (APP / page).read_text(encoding="utf-8"), re.DOTALL)
+    exec("\n".join(blocks), {})
+    assert printed in capsys.readouterr().out
+
+
 def test_the_packages_example_runs():
     assert doctest.testmod(graphnlp_core) == (0, 3)
