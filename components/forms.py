@@ -61,7 +61,7 @@ def settings_form(options: type[Options], prefix: str, main: Collection[str]) ->
 
 def construction_options(name: str, scope: str = "") -> dict[str, object]:
     """A construction's options and explanation. Pages with one `scope` share its values."""
-    with st.popover("Options"):
+    with st.popover("Options"), st.container(width=400):
         values = options_form(CONSTRUCTIONS[name].options, f"{scope}{name}")
         st.divider()
         explain(CONSTRUCTIONS[name])

@@ -8,6 +8,13 @@ settings.register_profile("quick", max_examples=40, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """`-m gpu` must run where Stanza, UMAP and Streamlit, which other tests import, are absent."""
+    if config.getoption("markexpr") == "gpu" and collection_path.name != "test_devices.py":
+        return collection_path.name != "tests"
+    return None
+
+
 @pytest.fixture(scope="session")
 def page_of_text():
     return annotate(HARBOUR)

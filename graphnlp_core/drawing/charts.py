@@ -19,6 +19,7 @@ _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "triangl
 _FONT = 14
 _PLOT_PIXELS = 620, 410  # about the smallest that the plot is drawn
 _MOST_LABELS_TRIED = 1000
+_MOST_EXCERPTS = 20
 _SIDES = {
     "top center": (0, 1),
     "bottom center": (0, -1),
@@ -95,6 +96,8 @@ def projection_figure(
     in_order = sorted(classes, key=lambda name: (list(colours).index(classes[name]), name))
     minor = [colours[classes[group]] == palette.GREY for group in groups]
     priority = sorted(range(len(labels)), key=lambda node: (node not in chosen, minor[node]))
+    if len(labels) > _MOST_EXCERPTS:  # excerpts of sentences would bury the points
+        priority = [node for node in priority if node in chosen or " " not in labels[node]]
     texts, sides = _point_labels(points, labels, priority)
     traces, used = [], Counter[str]()
     for rank, group in enumerate(in_order):

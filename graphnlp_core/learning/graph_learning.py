@@ -18,7 +18,7 @@ from graphnlp_core.learning.frames import Checkpoint, Frame, Progress, Setup
 from graphnlp_core.learning.idgl import IDGL
 from graphnlp_core.learning.loop import spread, train
 from graphnlp_core.learning.masked_words import masked_words_task
-from graphnlp_core.learning.node_labels import has_document_labels, node_labels_task
+from graphnlp_core.learning.node_labels import has_document_labels, node_labels_task, with_splits
 from graphnlp_core.learning.settings import LearningSettings, default_start, usable_degree
 from graphnlp_core.learning.task import Task
 from graphnlp_core.runtime.device import choose_device, describe_device
@@ -56,7 +56,8 @@ def learn(
             "The corpus has {} documents",
             "Graph learning compares every pair of them; use a part of the corpus.",
         )
-        graph = start(corpus)
+        # The graph keeps the split, so that a GNN trained on it holds out the same labels.
+        graph = start(with_splits(corpus, settings.seed))
         if not has_document_labels(graph):
             raise InputError(
                 "A labelled corpus needs a starting graph whose nodes are its documents,"

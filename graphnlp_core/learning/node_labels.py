@@ -1,5 +1,6 @@
 """The supervised objective for a labelled corpus: classify documents from a few labels."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -38,23 +39,27 @@ def has_document_labels(graph: TextGraph) -> bool:
     return graph.corpus.labels is not None and set(graph.nodes.kinds) == {"document"}
 
 
+def with_splits(corpus: Corpus, seed: int) -> Corpus:
+    """Keeps the corpus's splits, or else puts a quarter of each class in train."""
+    if corpus.splits or corpus.labels is None:
+        return corpus
+    random, labels = np.random.default_rng(seed), np.array(corpus.labels, dtype=object)
+    training = np.zeros(len(labels), dtype=bool)
+    for label in sorted({label for label in corpus.labels if label is not None}):
+        members = random.permutation(np.flatnonzero(labels == label))
+        training[members[: max(1, round(_SHOWN_SHARE * len(members)))]] = True
+    return replace(corpus, splits=tuple("train" if shown else "test" for shown in training))
+
+
 def split_labels(corpus: Corpus, seed: int, device: torch.device) -> LabelSplit:
-    """Follows the corpus's splits, or else shows the model a quarter of each class."""
     labels = corpus.labels or ()
     classes = sorted({label for label in labels if label is not None})
     if len(classes) < 2:
         raise InputError("Learning from labels needs at least two different labels.")
     targets = np.array([-1 if label is None else classes.index(label) for label in labels])
-    if corpus.splits:
-        splits = np.array(corpus.splits)
-        training = splits == "train"
-        held_out = splits == ("test" if "test" in corpus.splits else "dev")
-    else:
-        random, training = np.random.default_rng(seed), np.zeros(len(targets), dtype=bool)
-        for number in range(len(classes)):
-            members = random.permutation(np.flatnonzero(targets == number))
-            training[members[: max(1, round(_SHOWN_SHARE * len(members)))]] = True
-        held_out = ~training
+    splits = np.array(with_splits(corpus, seed).splits)
+    training = splits == "train"
+    held_out = splits == ("test" if "test" in splits else "dev")
     shown, hidden = (np.flatnonzero(mask & (targets >= 0)) for mask in (training, held_out))
     if not len(shown):
         raise InputError("No row has both a label and the split train.")

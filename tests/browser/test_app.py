@@ -184,6 +184,13 @@ def test_zoom_and_positions_survive_reruns_and_a_change_of_page(visit, address):
     assert centre == pytest.approx(moved[1], abs=1)
 
 
+def test_a_panels_options_change_its_graph(visit, address):
+    page = open_graphs(visit, address, TWO_DOGS + " A cat ran.", 10)
+    page.get_by_role("button", name="Options").nth(2).click()
+    page.get_by_role("radiogroup", name="Weight").get_by_text("PMI").click()
+    expect(panel(page, "cooccurrence")).to_contain_text("pmi: ")
+
+
 def test_an_empty_panel_and_a_bad_text_give_their_reasons(visit, address):
     page = open_graphs(visit, address, "Hello", 1)
     expect(panel(page, "cooccurrence")).to_contain_text("No two different words share a window")

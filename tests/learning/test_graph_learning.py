@@ -94,6 +94,14 @@ def test_a_labelled_corpus_is_classified_from_a_few_labels():
     assert last.accuracy > 0.8
 
 
+def test_labels_that_shaped_a_learned_graph_are_never_held_out_on_it():
+    corpus = Corpus(tuple(document(f"text {number}") for number in range(16)), ("a", "b") * 8)
+    shown = split_labels(corpus, 1, CPU).training
+    assert torch.isin(shown, split_labels(corpus, 2, CPU).held_out).any()
+    graph = Run.of(learn(corpus, settings=LearningSettings(epochs=1, seed=1))).learned_graph()
+    assert not torch.isin(shown, split_labels(graph.corpus, 2, CPU).held_out).any()
+
+
 def test_given_splits_are_followed():
     labels, splits = ("a", "b", None, "a", "b"), ("train", "train", "test", "dev", "test")
     split = split_labels(Corpus((document("x"),) * 5, labels, splits), 0, CPU)
