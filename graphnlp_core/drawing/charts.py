@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from graphnlp_core.analysis.projection import Matrix, Projection
 from graphnlp_core.drawing import palette
-from graphnlp_core.drawing.labels import text_width
+from graphnlp_core.drawing.labels import shortened, text_width
 
 if TYPE_CHECKING:
     from graphnlp_core.learning.frames import Checkpoint
@@ -69,7 +69,7 @@ def _point_labels(
     for node in priority[:_MOST_LABELS_TRIED]:
         if place[node] in labelled:
             continue
-        label = labels[node] if len(labels[node]) <= 22 else f"{labels[node][:21]}…"
+        label = shortened(labels[node], 22)
         others = sharing[place[node]] - 1
         text = f"{label} and {others} more" if others else label
         half = np.array([text_width(text, _FONT) / 2, _FONT / 2])

@@ -19,6 +19,11 @@ def fitted(label: str) -> str:
     return "\n".join(lines[:3]) + ("…" if len(lines) > 3 else "")
 
 
+def shortened(label: str, characters: int) -> str:
+    """Keeps a label to one line of at most this many characters, ending in an ellipsis if cut."""
+    return label if len(label) <= characters else f"{label[: characters - 1]}…"
+
+
 def _ems(character: str) -> float:
     if unicodedata.east_asian_width(character) in "WF":
         return 1.1

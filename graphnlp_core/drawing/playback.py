@@ -10,7 +10,7 @@ from graphnlp_core.analysis.groups import node_labels, node_tags
 from graphnlp_core.drawing import palette
 from graphnlp_core.drawing.charts import TRANSPARENT, literal
 from graphnlp_core.drawing.free_layouts import force_layout, group_layout, ring_layout
-from graphnlp_core.drawing.labels import box_sizes, fitted
+from graphnlp_core.drawing.labels import box_sizes, fitted, shortened
 from graphnlp_core.drawing.network import network_data, node_records, pyvis_network
 from graphnlp_core.drawing.panel import edges_among, node_legend
 from graphnlp_core.graph import Edges, Indices, TextGraph
@@ -108,7 +108,7 @@ def _heat_map(names: list[str], by_class: bool, setup: Setup) -> go.Figure:
         ticks, names = list(range(0, count, step)), names[::step]
     axis = {
         "tickvals": ticks,
-        "ticktext": [literal(n if len(n) <= 14 else f"{n[:13]}…") for n in names],
+        "ticktext": [literal(shortened(name, 14)) for name in names],
         "tickfont": {"size": 14 if len(ticks) <= 24 else 11},
         "showgrid": False,
         "zeroline": False,

@@ -62,7 +62,6 @@ class Checkpoint(NamedTuple):
     training_loss: float
     held_out_loss: float | None
     accuracy: float | None
-    seconds: float
 
 
 class Run(NamedTuple):

@@ -1,6 +1,5 @@
 """Learns a graph with IDGL, from a text or a labelled corpus, and yields its frames."""
 
-import time
 from collections.abc import Iterator, Mapping
 from functools import partial
 
@@ -78,7 +77,7 @@ def learn(
 
 
 def fit(model: IDGL, task: Task) -> Iterator[Checkpoint | Progress]:
-    settings, started = model.settings, time.perf_counter()
+    settings = model.settings
     optimiser = torch.optim.Adam(
         [
             {"params": model.learners.parameters(), "lr": settings.learner_rate},
@@ -93,12 +92,12 @@ def fit(model: IDGL, task: Task) -> Iterator[Checkpoint | Progress]:
     recorded = spread(settings.epochs, _CHECKPOINTS)
     for epoch in train(model, losses, optimiser, settings.epochs):
         if epoch in recorded:
-            yield _inspect(model, task, epoch, started)
+            yield _inspect(model, task, epoch)
         yield Progress(epoch, settings.epochs)
 
 
 @torch.no_grad()
-def _inspect(model: IDGL, task: Task, epoch: int, started: float) -> Checkpoint:
+def _inspect(model: IDGL, task: Task, epoch: int) -> Checkpoint:
     frames = [
         Frame(_sparse(step.learned), _sparse(step.blend), step.epsilon, step.change)
         for step in model(task.shown)
@@ -108,8 +107,7 @@ def _inspect(model: IDGL, task: Task, epoch: int, started: float) -> Checkpoint:
     if view := task.held_out:
         output = model(view)[-1].output
         held_out_loss, accuracy = float(task.loss(view, output)), task.accuracy(view, output)
-    seconds = time.perf_counter() - started
-    return Checkpoint(epoch, frames, sum(losses) / len(losses), held_out_loss, accuracy, seconds)
+    return Checkpoint(epoch, frames, sum(losses) / len(losses), held_out_loss, accuracy)
 
 
 def _sparse(matrix: Tensor) -> sparse.csr_array:
