@@ -20,40 +20,64 @@ def _own_texts() -> dict[str, str]:
     return st.session_state.setdefault("own_texts", {_OWN: ""})
 
 
-def _load_choice() -> None:
+def _key(widget: str) -> str:
+    return f"{widget}.{st.session_state.get(f'{widget}_version', 0)}"
+
+
+def _replace(widget: str) -> None:
+    """Gives a widget a new value by making it anew.
+
+    Setting the value is not safe: while a job is followed the browser keeps sending the old one,
+    which would count as the user changing it back.
+    """
+    st.session_state[f"{widget}_version"] = st.session_state.get(f"{widget}_version", 0) + 1
+
+
+def _load_choice(key: str) -> None:
+    if key != _key("sample"):  # Streamlit still calls back for a widget that was replaced
+        return
     state, own = st.session_state, _own_texts()
+    state.sample = state[key]
     state.text = own[state.sample] if state.sample in own else _sample_text(state.sample)
     state.input = ""
+    _replace("text")
 
 
-def _keep_own_text() -> None:
+def _keep_own_text(key: str) -> None:
     """Editing a sample starts a new text of the user's, so that it overwrites none."""
+    if key != _key("text"):
+        return
     state, own = st.session_state, _own_texts()
     if state.sample not in own:
         state.sample = f"{_OWN} {len(own) + 1}" if own[_OWN] else _OWN
-    own[state.sample] = state.text
+        _replace("sample")
+    own[state.sample] = state.text = state[key]
     state.input = ""
 
 
 def text_input() -> None:
     texts = samples("texts")
+    choice = st.session_state.setdefault("sample", next(iter(texts)))
     if "text" not in st.session_state:
-        st.session_state.text = _sample_text(next(iter(texts)))
-    choice = st.selectbox(
+        st.session_state.text = _sample_text(choice)
+    names = [*texts, *_own_texts()]
+    st.selectbox(
         "Sample",
-        [*texts, *_own_texts()],
+        names,
+        names.index(choice),
         format_func=lambda name: texts[name].title if name in texts else name,
-        key="sample",
+        key=_key("sample"),
         on_change=_load_choice,
-        persist_state="session",
+        args=(_key("sample"),),
     )
     st.text_area(
         "Text",
+        st.session_state.text,
         height=150,
-        key="text",
+        key=_key("text"),
         placeholder="Paste any text here.",
         on_change=_keep_own_text,
-        persist_state="session",
+        args=(_key("text"),),
     )
     # Leaving the box sends the text; the button gives a place to click.
     st.button("Use this text", width="stretch")
