@@ -67,7 +67,7 @@ def player_state(page):
     )
 
 
-def lasso_everything(page):
+def lasso_everything(page, at_each_corner=lambda: None):
     box = page.locator(".nsewdrag").bounding_box()
     left, top = box["x"] + 3, box["y"] + 3
     right, bottom = left + box["width"] - 6, top + box["height"] - 6
@@ -75,6 +75,7 @@ def lasso_everything(page):
     page.mouse.down()
     for corner in [(right, top), (right, bottom), (left, bottom), (left, top)]:
         page.mouse.move(*corner, steps=4)
+        at_each_corner()
     page.mouse.up()
 
 
@@ -215,12 +216,34 @@ def test_clicking_points_shows_each_in_context(visit, address):
     page = visit(f"{address}/embeddings")
     paste(page, "Otters swim fast")
     expect(page.get_by_text("so this is PCA")).to_be_visible()
+    expect(page.locator(".scatterlayer .point")).to_have_count(3)
     for word, trace in (("Otters", -1), ("fast", 0)):
         page.locator(".scatterlayer .trace").nth(trace).locator(".point").click(
             force=True, delay=50
         )
         expect(page.locator(".graphnlp-context mark")).to_have_text([word])
-        page.wait_for_timeout(400)  # or Plotly takes two clicks for a double click
+
+
+def test_a_click_and_a_lasso_outlive_a_redraw(visit, address):
+    page = visit(f"{address}/embeddings")
+    paste(page, "Otters swim fast")
+    expect(page.get_by_text("so this is PCA")).to_be_visible()
+    expect(page.locator(".scatterlayer .point")).to_have_count(3)
+    settle(page)
+
+    def redraw():
+        page.locator(".graphnlp-scatter").evaluate(
+            "({ view }) => { view.draw(); return Plotly.Plots.resize(view.plot).then(() => 0) }"
+        )
+
+    page.locator(".scatterlayer .point").last.hover(force=True)
+    page.mouse.down()
+    redraw()
+    page.mouse.up()
+    expect(page.locator(".graphnlp-context mark")).to_have_text(["Otters"])
+    settle(page)
+    lasso_everything(page, redraw)
+    expect(page.locator(".graphnlp-context mark")).to_have_text(["Otters", "swim", "fast"])
 
 
 def test_a_long_sentence_opens_on_its_words_and_reset_undoes_physics(visit, address):
