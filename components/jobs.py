@@ -10,7 +10,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from components import workers
 from components.messages import plain
-from components.shell import chosen_device
 from graphnlp_core.learning.frames import Progress
 from graphnlp_core.runtime.cache import content_key
 from graphnlp_core.runtime.device import on_device
@@ -19,6 +18,10 @@ from graphnlp_core.runtime.jobs import Job, Pool, State
 Record = TypeVar("Record")
 
 _REFRESH_SECONDS = 0.4
+
+
+def chosen_device() -> str | None:
+    return st.session_state.get("device")
 
 
 def _still_here() -> Callable[[], bool]:

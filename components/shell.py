@@ -3,6 +3,8 @@
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from components.downloads import offer, offer_extras
+from components.jobs import chosen_device
 from components.messages import plain
 from components.text_input import annotation_input, text_input
 from graphnlp_core.errors import GraphNLPError, MissingLanguageError
@@ -17,10 +19,6 @@ _STYLE = """<style>
 </style>"""
 
 
-def chosen_device() -> str | None:
-    return st.session_state.get("device")
-
-
 def run_page(page: StreamlitPage) -> None:
     st.html(_STYLE)
     with st.sidebar:
@@ -28,15 +26,20 @@ def run_page(page: StreamlitPage) -> None:
         text_input()
     with use_device(chosen_device()):
         try:
+            st.session_state.text_language = "en"  # until the page reads a text in another
             page.run()
         except GraphNLPError as error:
             st.warning(plain(str(error)))
             if isinstance(error, MissingLanguageError):
+                chosen = st.session_state.get("language") == error.language
+                offer(f"stanza-{error.language}", look_up_at_once=chosen)
                 st.button(
                     "Read it as English",
                     on_click=st.session_state.update,
                     kwargs={"language": "en", "annotator": None},
                 )
+        with st.sidebar:
+            offer_extras(st.session_state.text_language)
         with st.sidebar, st.expander("Annotation and device"):
             annotation_input()
             if is_private(st.get_option("server.address")):

@@ -6,6 +6,7 @@ import streamlit as st
 
 from components.browser import mount
 from graphnlp_core import Corpus
+from graphnlp_core.document import has_blank_line
 from graphnlp_core.drawing.panel import readable_sentences
 from graphnlp_core.runtime.cache import content_key, remember
 
@@ -36,7 +37,7 @@ def sentence_range(corpus: Corpus, name: str, readable_words: int) -> range:
 
 def _gap(between: str) -> str:
     """A paragraph break becomes one line break, and a hard wrap a space."""
-    return "\n" if len(f".{between}.".splitlines()) > 2 else " " * bool(between)
+    return "\n" if has_blank_line(between) else " " * bool(between)
 
 
 def _pieces(corpus: Corpus) -> dict[str, Any]:

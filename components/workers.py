@@ -30,6 +30,7 @@ def _warm_projection() -> None:
 TRAINING = Pool(TRAINING_WORKERS, _warm_training)
 # Apart from training, so that nothing else waits for UMAP to compile.
 PROJECTION = Pool(1, _warm_projection)
+DOWNLOADS = Pool(1, tuple)  # nothing to warm up, and started by its first job
 
 
 @cache
@@ -37,7 +38,7 @@ def _load_models() -> None:
     from graphnlp_core import annotate, build
     from graphnlp_core.drawing.panel import draw
 
-    draw(build("similarity", annotate("It's warming up the models.")))
+    draw(build("similarity", annotate("Ann's warming up her models.")))
     gc.freeze()  # what is loaded now stays, so collections can skip it
     gc.set_threshold(700)  # Python's default, which the command line raised to start sooner
 
@@ -57,3 +58,4 @@ def start() -> None:
 def close() -> None:
     TRAINING.close()
     PROJECTION.close()
+    DOWNLOADS.close()

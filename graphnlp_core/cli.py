@@ -43,9 +43,11 @@ def _add_text_arguments(parser: argparse.ArgumentParser, file_optional: bool = F
         metavar="FILE",
         type=Path,
         nargs="?" if file_optional else None,
-        help="UTF-8 text, or a .csv or .tsv table with a text column",
+        help="text, CoNLL-U, bracketed trees, PENMAN, or a .csv or .tsv table with a text column",
     )
-    parser.add_argument("--annotator", choices=ANNOTATORS, help="default: bundled for English")
+    parser.add_argument(
+        "--annotator", choices=ANNOTATORS, help="default: chosen by format and language"
+    )
     parser.add_argument("--language", metavar="L", help="a code such as en; default: detected")
     parser.add_argument("--device", help="cuda, mps or cpu; default: the best one here")
 
@@ -88,9 +90,14 @@ def _parser() -> argparse.ArgumentParser:
     serve = command("serve", commands.serve)
     serve.add_argument("--host", default="127.0.0.1")
     serve.add_argument("--port", type=_port, default=8501)
-    serve.add_argument("--shared", action="store_true", help="hide the device override")
+    serve.add_argument(
+        "--shared", action="store_true", help="hide downloads and the device override"
+    )
     command("fetch", commands.fetch).add_argument(
-        "names", metavar="NAME", nargs="*", help="umap (the default) or stanza-LANGUAGE"
+        "names",
+        metavar="NAME",
+        nargs="*",
+        help="umap (the default), multilingual-encoder or stanza-LANGUAGE[-coreference]",
     )
     _add_text_arguments(command("annotate", commands.annotate))
 

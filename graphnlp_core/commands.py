@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Mapping
 
 from graphnlp_core import constructions, serving
-from graphnlp_core.annotation import annotate_corpus
+from graphnlp_core.annotation import annotate_texts
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Layer
 from graphnlp_core.errors import InputError
@@ -23,14 +23,7 @@ def _report(message: str) -> None:
 
 
 def _annotated(texts: Texts, arguments: Namespace, layers: Iterable[Layer]) -> Corpus:
-    return annotate_corpus(
-        texts.texts,
-        texts.labels,
-        texts.splits,
-        language=arguments.language,
-        annotator=arguments.annotator,
-        layers=layers,
-    )
+    return annotate_texts(texts, arguments.language, arguments.annotator, layers)
 
 
 def _start(texts: Texts, arguments: Namespace, degree: int) -> tuple[str, Mapping[str, object]]:
@@ -48,20 +41,32 @@ def serve(arguments: Namespace) -> str:
 
 
 def fetch(arguments: Namespace) -> str:
-    """Download Stanza's models for a language, or compile UMAP ahead of its first use."""
+    """Download models, or compile UMAP ahead of its first use."""
     for name in arguments.names or ["umap"]:
         if name == "umap":
             from graphnlp_core.analysis.projection import warm_up
 
             _report("Compiling UMAP. The first time, this takes a minute or two.")
             warm_up()
-        elif name.startswith("stanza-"):
-            from graphnlp_core.annotation.official import download
-
-            download(name.removeprefix("stanza-"))
         else:
-            raise InputError(f"Cannot fetch {name!r}. Choose umap or stanza-LANGUAGE.")
+            _download(name)
     return ""
+
+
+def _download(name: str) -> None:
+    from tqdm import tqdm
+
+    from graphnlp_core import fetching
+
+    download = fetching.plan(name)
+    size = download.size()
+    _report(
+        f"{download.title}: {f'{size / 1e6:,.1f} MB' if size is not None else 'size not reported'}"
+    )
+    with tqdm(total=size, unit="B", unit_scale=True, disable=None, leave=False) as bar:
+        for received in fetching.fetch(download):
+            bar.update(received - bar.n)
+    _report(f"Saved in {download.folder}.")
 
 
 def annotate(arguments: Namespace) -> str:

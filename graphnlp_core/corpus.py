@@ -37,6 +37,12 @@ class Corpus:
     def of(source: "Document | Corpus") -> "Corpus":
         return source if isinstance(source, Corpus) else Corpus((source,))
 
+    @property
+    def language(self) -> str:
+        """The documents' language, or "mul" if they differ."""
+        first, *others = {document.language for document in self.documents}
+        return "mul" if others else first
+
     @cached_property
     def words(self) -> list[Word]:
         return [word for document in self.documents for word in document.words]
@@ -73,8 +79,7 @@ class Corpus:
             for layer in layers:
                 if layer not in document.sources:
                     raise MissingLayerError(
-                        f"This needs {layer}, and the text has none. Annotate it with a model"
-                        f" that predicts {layer}; for English, the bundled one does."
+                        f"This needs {layer}, and the text has none. {_advice(document, layer)}"
                     )
         return {layer: self.documents[0].sources[layer] for layer in layers}
 
@@ -95,3 +100,15 @@ class Corpus:
             for document in self.documents
         )
         return replace(self, documents=documents)
+
+
+def _advice(document: Document, layer: Layer) -> str:
+    words = document.sources.get(Layer.WORDS)
+    if Layer.AMR in document.sources or (words and words.kind == "imported"):
+        return "Import a file that has this layer, or give the plain text to be annotated."
+    if document.language == "en":
+        return "The bundled annotator predicts it, unless `layers` leaves it out."
+    name = f"stanza-{document.language}{'-coreference' * (layer is Layer.COREFERENCE)}"
+    if layer is Layer.DISCOURSE:
+        return "Only the bundled English model predicts it. Import CoNLL-U that has it."
+    return f"`graphnlp fetch {name}` adds it if Stanza has such a model. Or import it as CoNLL-U."

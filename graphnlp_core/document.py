@@ -1,5 +1,6 @@
 """A text with its sentences, words and annotation layers."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,6 +13,35 @@ class Layer(StrEnum):
     LEMMAS = "lemmas"
     DEPENDENCIES = "dependencies"
     CONSTITUENTS = "constituents"
+    ENTITIES = "entities"
+    COREFERENCE = "coreference"
+    DISCOURSE = "discourse"
+    AMR = "amr"
+
+
+DOCUMENT_LAYERS = frozenset({Layer.ENTITIES, Layer.COREFERENCE, Layer.DISCOURSE})
+"""The layers that a `Document` holds itself, since they look beyond one sentence."""
+
+
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_BREAK_IN_WORD = re.compile(r"[-\u2010\xad][ \t]*[\r\n]\s*|\xad(?=.)")
+
+
+def plain_spelling(text: str) -> str:
+    """A word without what typesetting does to it: ligatures, loose accents and line breaks."""
+    if text.isascii() and "-" not in text:
+        return text
+    return unicodedata.normalize("NFC", _BREAK_IN_WORD.sub("", text)).translate(_LIGATURES)
+
+
+def spelling(text: str) -> str:
+    """The form shared by all occurrences of one word type."""
+    return plain_spelling(text).lower().replace("\u2019", "'")
+
+
+def has_blank_line(between: str) -> bool:
+    """Whether the space between two words parts paragraphs."""
+    return "\u2029" in between or len(f".{between}.".splitlines()) > 2
 
 
 class Source(NamedTuple):
@@ -47,8 +77,7 @@ class Word(NamedTuple):
 
     @property
     def form(self) -> str:
-        """The spelling shared by all occurrences of one word type."""
-        return unicodedata.normalize("NFC", self.text).lower().replace("\u2019", "'")
+        return spelling(self.text)
 
     @property
     def is_punctuation(self) -> bool:
@@ -67,6 +96,40 @@ class Phrase(NamedTuple):
     parent: int | None
 
 
+class Mention(NamedTuple):
+    """Words `first` to `end` (half-open, from 0) of a document's sentence."""
+
+    sentence: int
+    first: int
+    end: int
+
+
+class Entity(NamedTuple):
+    """A mention of something named, with its type. One may lie inside another."""
+
+    sentence: int
+    first: int
+    end: int
+    label: str
+
+
+class Unit(NamedTuple):
+    """A discourse unit. `head` is a position in the document's units; the root has none."""
+
+    sentence: int
+    first: int
+    end: int
+    head: int | None
+    relation: str
+
+
+class Meaning(NamedTuple):
+    """An AMR as PENMAN's (source, role, target) triples, with concepts under `:instance`."""
+
+    top: str
+    triples: tuple[tuple[str, str, str], ...]
+
+
 @dataclass(frozen=True)
 class Sentence:
     """Words and their tree.
@@ -80,6 +143,7 @@ class Sentence:
     phrases: tuple[Phrase, ...] = ()
     multiword_tokens: tuple[tuple[int, int], ...] = ()
     split: bool = False
+    meaning: Meaning | None = None
 
     def head_of(self, first: int, end: int) -> int:
         """Returns the word that heads a range: its highest in the parse, else its first."""
@@ -102,13 +166,26 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Document:
-    """An annotated text. `sources` has an entry for each layer that it has."""
+    """An annotated text. `sources` has an entry for each layer that it has.
+
+    Attributes:
+        chains: The mentions of each thing that is mentioned more than once, in reading order.
+        units: Discourse units in reading order. They cover every word, and form one tree.
+    """
 
     text: str
     language: str
     sentences: tuple[Sentence, ...]
     sources: dict[Layer, Source]
+    entities: tuple[Entity, ...] = ()
+    chains: tuple[tuple[Mention, ...], ...] = ()
+    units: tuple[Unit, ...] = ()
 
     @property
     def words(self) -> list[Word]:
         return [word for sentence in self.sentences for word in sentence.words]
+
+    def text_of(self, span: Mention | Entity | Unit) -> str:
+        """Returns the characters typed for a mention, entity or unit."""
+        words = self.sentences[span.sentence].words
+        return self.text[words[span.first].start : words[span.end - 1].end]

@@ -1,84 +1,83 @@
-"""The bundled text encoder: loaded once, aligned to words, windowed so that nothing is cut."""
+"""Text encoders: loaded once, aligned to words, windowed so that nothing is cut."""
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import BertConfig, BertModel
 
-from graphnlp_core.runtime.folders import ASSETS
+from graphnlp_core.bert import Bert
+from graphnlp_core.errors import MissingModelError
+from graphnlp_core.runtime.batching import length_batches
+from graphnlp_core.runtime.folders import ASSETS, cache_folder
 from graphnlp_core.runtime.weights import load_weights
 
 FOLDER = ASSETS / "encoder"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 WORD_TABLE = "embeddings.word_embeddings.weight"
 WINDOW_PIECES = 254  # the encoder was tuned on 256 positions, two of them [CLS] and [SEP]
 _PIECES_PER_WORD = 24  # only URLs and the like have more; their tail adds nothing to a mean
 _PIECES_PER_BATCH = 2048
-_UNKNOWN, _CLS, _SEP, _MASK = 100, 101, 102, 103
+# Unknown, start, end and mask, as BERT and XLM-R spell them.
+_SPECIAL_PIECES = ("[UNK]", "[CLS]", "[SEP]", "[MASK]", "<unk>", "<s>", "</s>", "<mask>")
 
 Words = Sequence[str | None]
 """A sentence's words. `None` is a word hidden behind the mask token."""
 
 
-@cache
-def _tokenizer() -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(FOLDER / "tokenizer.json"))
-    tokenizer.encode_special_tokens = True  # a typed "[MASK]" is text
-    return tokenizer
+class Vocabulary:
+    """Cuts words into an encoder's pieces."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.encode_special_tokens = True  # a typed "[MASK]" is text
+        self._tokenizer.no_padding()
+        ids = [n for n in map(self._tokenizer.token_to_id, _SPECIAL_PIECES) if n is not None]
+        self._unknown, self._start, self._end, self._mask = ids
+
+    def is_word(self, word: str) -> bool:
+        """Whether it is common enough to be one piece."""
+        return self._tokenizer.token_to_id(word.lower()) is not None
+
+    def pieces(self, words: Words) -> list[list[int]]:
+        """Returns at least one piece id for every word."""
+        distinct = list({word for word in words if word is not None})
+        encodings = self._tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
+        pieces: dict[str | None, list[int]] = {None: [self._mask]}
+        for word, encoding in zip(distinct, encodings, strict=True):
+            pieces[word] = encoding.ids[:_PIECES_PER_WORD] or [self._unknown]
+        return [pieces[word] for word in words]
+
+    def windows(self, sentences: Sequence[Words]) -> list[tuple[list[int], list[int]]]:
+        """Returns each window's piece ids and the word each belongs to; -1 marks its two ends."""
+        numbered = enumerate(self.pieces([word for words in sentences for word in words]))
+        windows: list[tuple[list[int], list[int]]] = []
+        for words in sentences:
+            for position in range(len(words)):
+                word, pieces = next(numbered)
+                if position == 0 or len(windows[-1][0]) + len(pieces) > WINDOW_PIECES:
+                    windows.append(([], []))
+                windows[-1][0].extend(pieces)
+                windows[-1][1].extend([word] * len(pieces))
+        return [([self._start, *ids, self._end], [-1, *owners, -1]) for ids, owners in windows]
 
 
-def word_pieces(words: Words) -> list[list[int]]:
-    """Returns at least one piece id for every word."""
-    tokenizer = _tokenizer()
-    distinct = list({word for word in words if word is not None})
-    encodings = tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
-    pieces: dict[str | None, list[int]] = {None: [_MASK]}
-    for word, encoding in zip(distinct, encodings, strict=True):
-        pieces[word] = encoding.ids[:_PIECES_PER_WORD] or [_UNKNOWN]
-    return [pieces[word] for word in words]
-
-
-def length_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Groups indices of similar length so that a padded batch stays within `budget` cells."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > budget:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
-
-
-def _windows(sentences: Sequence[Words]) -> list[tuple[list[int], list[int]]]:
-    """Returns each window's piece ids and the word each belongs to; -1 marks [CLS] and [SEP]."""
-    numbered = enumerate(word_pieces([word for words in sentences for word in words]))
-    windows: list[tuple[list[int], list[int]]] = []
-    for words in sentences:
-        for position in range(len(words)):
-            word, pieces = next(numbered)
-            if position == 0 or len(windows[-1][0]) + len(pieces) > WINDOW_PIECES:
-                windows.append(([], []))
-            windows[-1][0].extend(pieces)
-            windows[-1][1].extend([word] * len(pieces))
-    return [([_CLS, *ids, _SEP], [-1, *owners, -1]) for ids, owners in windows]
-
-
-def _padded(rows: list[list[int]], filler: int, device: torch.device) -> Tensor:
-    width = max(map(len, rows))
-    return torch.tensor([row + [filler] * (width - len(row)) for row in rows], device=device)
+load_vocabulary = cache(Vocabulary)
 
 
 class Encoder(nn.Module):
-    """all-MiniLM-L6-v2's architecture, read a sentence at a time."""
+    """A BERT that reads a sentence at a time. `folder` has its configuration and tokeniser."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path = FOLDER) -> None:
         super().__init__()
-        config = BertConfig.from_json_file(FOLDER / "config.json")
-        self.bert = BertModel(config, add_pooling_layer=False)
-        self.width: int = config.hidden_size
+        self.vocabulary = load_vocabulary(folder)
+        config = json.loads((folder / "config.json").read_bytes())
+        self.bert = Bert(config)
+        self.width: int = config["hidden_size"]
 
     @property
     def word_table(self) -> nn.Embedding:
@@ -87,17 +86,20 @@ class Encoder(nn.Module):
     def _piece_states(
         self, sentences: Sequence[Words], word_inputs: Tensor | None
     ) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
-        """Yields batches of windows as states, each piece's word, and the padding mask."""
-        device = self.word_table.weight.device
-        windows = _windows(sentences)
+        """Yields batches of pieces: their states, their words, and their windows' first words."""
+        windows = self.vocabulary.windows(sentences)
         for batch in length_batches([len(ids) for ids, _ in windows], _PIECES_PER_BATCH):
-            ids = _padded([windows[index][0] for index in batch], 0, device)
-            owners = _padded([windows[index][1] for index in batch], -1, device)
+            chosen = [windows[index] for index in batch]
+            rows = [
+                (*piece, words[1])
+                for ids, words in chosen
+                for piece in zip(ids, words, strict=True)
+            ]
+            ids, owners, openers = torch.tensor(rows, device=self.word_table.weight.device).T
             inputs = self.word_table(ids)
             if word_inputs is not None:
                 inputs = inputs + word_inputs[owners] * (owners >= 0).unsqueeze(-1)
-            output = self.bert(inputs_embeds=inputs, attention_mask=ids != 0)
-            yield output.last_hidden_state, owners, ids != 0
+            yield self.bert(inputs, [len(ids) for ids, _ in chosen]), owners, openers
 
     def forward(self, sentences: Sequence[Words], word_inputs: Tensor | None = None) -> Tensor:
         """Returns a vector in context for every word: the mean of its pieces' states.
@@ -114,19 +116,52 @@ class Encoder(nn.Module):
             counts += torch.bincount(words, minlength=len(counts))
         return totals / counts.unsqueeze(1)
 
+    def context_free(self, words: Words) -> Tensor:
+        """Returns the input vector for each word, which is the same wherever it occurs."""
+        table, pieces = self.word_table.weight, self.vocabulary.pieces(words)
+        ids = torch.tensor([piece for own in pieces for piece in own], device=table.device)
+        starts = torch.tensor([0, *map(len, pieces[:-1])], device=table.device).cumsum(0)
+        return nn.functional.embedding_bag(ids, table, starts, mode="mean")
+
     def text_vectors(self, texts: Sequence[Words]) -> Tensor:
         """Returns a unit vector for each text, pooled the way the encoder was trained to be."""
         totals = self.word_table.weight.new_zeros(len(texts), self.width)
         lengths = torch.tensor([len(words) for words in texts], device=totals.device)
         text_of_word = torch.repeat_interleave(lengths)
-        for states, owners, mask in self._piece_states(texts, None):
-            totals.index_add_(0, text_of_word[owners[:, 1]], (states * mask.unsqueeze(-1)).sum(1))
+        for states, _, openers in self._piece_states(texts, None):
+            totals.index_add_(0, text_of_word[openers], states)
         return nn.functional.normalize(totals)
 
 
+def multilingual_folder() -> Path:
+    return cache_folder() / "multilingual-encoder"
+
+
+def has_multilingual_encoder() -> bool:
+    return all((multilingual_folder() / name).is_file() for name in MULTILINGUAL_FILES)
+
+
+def encoder_name(language: str) -> str:
+    return "all-MiniLM-L6-v2" if language == "en" else MULTILINGUAL.partition("/")[2]
+
+
 @cache
-def load_encoder(device: torch.device) -> Encoder:
-    """Returns the frozen bundled encoder on `device`."""
-    encoder = Encoder()
-    encoder.bert.load_state_dict(load_weights(FOLDER / "weights.safetensors"))
+def _load(weights_file: Path, device: torch.device) -> Encoder:
+    encoder, weights = Encoder(weights_file.parent), load_weights(weights_file)
+    encoder.bert.load_state_dict(
+        {name: weights[name] for name in encoder.bert.state_dict()}, assign=True
+    )
     return encoder.requires_grad_(False).eval().to(device)
+
+
+def load_encoder(device: torch.device, language: str = "en") -> Encoder:
+    """Returns the frozen bundled encoder for English, and the multilingual one otherwise."""
+    if language == "en":
+        return _load(FOLDER / "weights.safetensors", device)
+    if not has_multilingual_encoder():
+        raise MissingModelError(
+            "Encoder vectors for this language need the multilingual encoder. Get it with"
+            " `graphnlp fetch multilingual-encoder`. Similarity graphs and embeddings can use"
+            " TF-IDF instead."
+        )
+    return _load(multilingual_folder() / "model.safetensors", device)

@@ -19,3 +19,7 @@ class MissingModelError(GraphNLPError):
 
 class MissingLanguageError(MissingModelError):
     """There are no models on this machine for the text's language."""
+
+    def __init__(self, message: str, language: str = "") -> None:
+        super().__init__(message)
+        self.language = language

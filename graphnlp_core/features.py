@@ -30,6 +30,7 @@ def node_features(corpus: Corpus, nodes: Nodes, kind: FeatureKind) -> NDArray[np
     rows = vectors.encoder_vectors(corpus, nodes).astype(np.float32)
     unplaced = np.setdiff1d(np.arange(len(nodes)), nodes.span_nodes)
     if len(unplaced):
-        rows[unplaced] = vectors.encode_texts([[nodes.labels[node]] for node in unplaced])
+        labels = [[nodes.labels[node]] for node in unplaced]
+        rows[unplaced] = vectors.encode_texts(labels, corpus.language)
     # Unit length, or word and sentence vectors in one graph would differ sixfold in size.
     return rows / np.linalg.norm(rows, axis=1, keepdims=True)

@@ -5,6 +5,7 @@ from graphnlp_core.errors import InputError
 TEXT_CHARACTERS = 300_000
 FILE_BYTES = 50_000_000
 SENTENCE_WORDS = 250  # longer sentences are split, and marked as split
+DISCOURSE_UNITS = 200  # a longer document is parsed in blocks, whose roots are chained
 GRAPH_EDGES = 5_000_000
 LEARNING_NODES = 1_500  # a learned adjacency is dense
 EMBEDDING_NODES = 30_000

@@ -27,6 +27,27 @@ sheep. The children of the island sell shells on the pier. The captain sounds th
 before the tide turns, and the visitors hurry back to the ferry. A visitor who misses the ferry \
 must sleep on the island, and the farmers keep a bed in the barn for that purpose.
 """
+CURIE = (
+    "Marie Curie moved to Paris because she loved physics."
+    " Curie stayed in the city for the rest of her life."
+)
+CONLLU = """\
+# newdoc id = one
+# global.Entity = eid-etype-head-other
+# text = Ana vino del mar.
+1\tAna\tAna\tPROPN\t_\t_\t2\tnsubj\t_\tEntity=(e1-person-1)
+2\tvino\tvenir\tVERB\t_\tTense=Past\t0\troot\t_\t_
+3-4\tdel\t_\t_\t_\t_\t_\t_\t_\t_
+3\tde\tde\tADP\t_\t_\t5\tcase\t_\t_
+4\tel\tel\tDET\t_\t_\t5\tdet\t_\tEntity=(e2-place-2
+5\tmar\tmar\tNOUN\t_\t_\t2\tobl\t_\tEntity=e2)|SpaceAfter=No
+6\t.\t.\tPUNCT\t_\t_\t2\tpunct\t_\t_
+
+# newpar
+1\tElla\tél\tPRON\t_\t_\t0\troot\t1.1:nsubj\tEntity=(e1-person-1)
+1.1\tvino\tvenir\tVERB\t_\t_\t_\t_\t0:root\tEntity=(e2-place-1)
+2\ttambién\ttambién\tADV\t_\t_\t1\torphan\t1.1:advmod\t_
+"""
 
 
 def document(*sentences, phrases=()):

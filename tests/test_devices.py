@@ -3,8 +3,13 @@
 import pytest
 import torch
 
-from graphnlp_core import Corpus, build
+from graphnlp_core import Corpus, Layer, build
+from graphnlp_core.annotation.document_layers import discourse_tree, named_entities
+from graphnlp_core.annotation.document_network import DocumentNetwork
+from graphnlp_core.annotation.mention_pairs import mention_pairs
 from graphnlp_core.annotation.network import EnglishNetwork
+from graphnlp_core.annotation.parsing import parse_sentences
+from graphnlp_core.annotation.reading import Reading
 from graphnlp_core.layers import LAYERS
 from graphnlp_core.learning.embedding import embed
 from graphnlp_core.learning.frames import Run
@@ -27,6 +32,21 @@ def parser_scores():
     return [scores.softmax(dim=-1).cpu() for scores in (arcs[0, 1:4], spans)]
 
 
+def document_scores():
+    device = choose_device()
+    below = EnglishNetwork.load(ASSETS / "english", device)
+    network = DocumentNetwork.load(ASSETS / "english", below, device)
+    sentences = [
+        ["Ann", "saw", "the", "dog", "."],
+        ["She", "fed", "it", "because", "it", "barked", "."],
+    ]
+    reading = Reading.of(below, parse_sentences(below, sentences, Layer), [0, 0], [0, 0])
+    antecedents = network.coreference(reading, mention_pairs(reading))
+    links = [link[0] or 0 for link in discourse_tree(network.discourse, reading)]
+    entities = [entity[:2] for entity in named_entities(below, reading)]
+    return [antecedents.sigmoid().cpu(), torch.tensor(links), torch.tensor(entities)]
+
+
 def learning_losses():
     settings = LearningSettings(epochs=1, dropout=0, iterations=1)
     labelled = Corpus(tuple(map(document, SENTENCES)), ("a", "b") * 4)
@@ -44,7 +64,9 @@ def layer_states():
     return states
 
 
-COMPUTATIONS = pytest.mark.parametrize("compute", [parser_scores, learning_losses, layer_states])
+COMPUTATIONS = pytest.mark.parametrize(
+    "compute", [parser_scores, document_scores, learning_losses, layer_states]
+)
 
 
 @pytest.mark.gpu

@@ -1,13 +1,17 @@
 import numpy as np
 import torch
+from transformers import BertConfig, BertModel
 
 from graphnlp_core import Corpus
-from graphnlp_core.encoder import WINDOW_PIECES, load_encoder, word_pieces
+from graphnlp_core.encoder import FOLDER, WINDOW_PIECES, load_encoder
 from graphnlp_core.features import node_features
 from graphnlp_core.graph import Node, Nodes
 from tests.helpers import document
 
 CPU = torch.device("cpu")
+word_pieces = load_encoder(CPU).vocabulary.pieces
+BERT = BertModel(BertConfig.from_json_file(FOLDER / "config.json"), add_pooling_layer=False).eval()
+BERT.load_state_dict(load_encoder(CPU).bert.state_dict())
 
 
 def test_every_word_has_a_piece_and_a_typed_mask_is_text():
@@ -20,7 +24,7 @@ def test_every_word_has_a_piece_and_a_typed_mask_is_text():
 def test_a_word_vector_is_the_mean_of_its_pieces():
     encoder = load_encoder(CPU)
     ids = [101, *(piece for word in word_pieces(["the", "foragers"]) for piece in word), 102]
-    states = encoder.bert(torch.tensor([ids])).last_hidden_state[0]
+    states = BERT(torch.tensor([ids])).last_hidden_state[0]
     assert len(ids) > 4
     expected = torch.stack([states[1], states[2:-1].mean(dim=0)])
     torch.testing.assert_close(encoder([["the", "foragers"]]), expected)
@@ -41,3 +45,13 @@ def test_a_node_with_no_span_gets_its_labels_vector():
     rows = node_features(corpus, Nodes.of(corpus, listed), "encoder")
     expected = load_encoder(CPU).text_vectors([["animal"]])[0]
     np.testing.assert_allclose(rows[1], expected, atol=1e-5)
+
+
+def test_unpadded_batches_give_what_bert_gives_each_sentence_alone():
+    encoder = load_encoder(CPU)
+    sentences = [["the", "dog", "ran"] * count for count in (30, 1, 2, 9, 1, 28)]
+    expected = [
+        BERT(torch.tensor([[101, *(ids[0] for ids in word_pieces(words)), 102]]))[0][0, 1:-1]
+        for words in sentences
+    ]
+    torch.testing.assert_close(encoder(sentences), torch.cat(expected), atol=1e-4, rtol=0)

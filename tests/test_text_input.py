@@ -1,4 +1,9 @@
+import pytest
 from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.util import patch_config_options
+
+from graphnlp_core.annotation.pipeline import BUNDLED_FOLDER
+from tests.hub import hub, publish
 
 
 def sidebar():
@@ -26,3 +31,22 @@ def test_widget_values_sent_twice_do_not_undo_a_choice_of_sample():
     app._run(sent)
     assert app.selectbox[0].value == "dogs"
     assert app.text_area[0].value.startswith("The dog saw the dog.")
+
+
+def offer():
+    from components.downloads import offer
+
+    offer("stanza-de", look_up_at_once=True)
+
+
+@pytest.mark.parametrize("shared", ["", "1"])
+def test_only_the_person_at_the_machine_is_offered_a_download(shared, monkeypatch, tmp_path):
+    monkeypatch.setenv("GRAPHNLP_SHARED", shared)
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path))
+    with hub() as stand_in, patch_config_options({"server.address": "127.0.0.1"}):
+        monkeypatch.setattr("stanza.resources.common.DEFAULT_RESOURCES_URL", stand_in.address)
+        publish(stand_in, "de", {"tokenize": BUNDLED_FOLDER / "tokenize.pt"})
+        app = AppTest.from_function(offer, default_timeout=60).run()
+    assert not app.exception
+    assert [button.label.endswith("(1 MB)") for button in app.button] == ([] if shared else [True])
+    assert bool(stand_in.asked) != bool(shared)

@@ -51,12 +51,15 @@ def labelled_spans(tree: Tree, start: int = 0) -> Iterator[tuple[int, int, str]]
         start = end
 
 
+def starts_paragraph(sentence: Sentence) -> bool:
+    return any(re.match(r"# new(par|doc)\b", line) for line in sentence.comments)
+
+
 def raw_text(sentences: list[Sentence]) -> str:
     """Rebuilds the running text, with a blank line where the treebank starts a paragraph."""
     parts = []
     for sentence in sentences:
-        starts_paragraph = any(re.match(r"# new(par|doc)\b", line) for line in sentence.comments)
-        parts.append("\n\n" if starts_paragraph else " ")
+        parts.append("\n\n" if starts_paragraph(sentence) else " ")
         parts.append(sentence.text)
     return "".join(parts).lstrip() + "\n\n"
 

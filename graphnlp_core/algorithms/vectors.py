@@ -1,5 +1,7 @@
 """Encoder and TF-IDF vectors for nodes that cover words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -7,58 +9,45 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from graphnlp_core.corpus import Corpus
-from graphnlp_core.document import Word
-from graphnlp_core.encoder import Words, load_encoder, word_pieces
-from graphnlp_core.errors import MissingModelError
+from graphnlp_core.document import Word, plain_spelling
+from graphnlp_core.encoder import Words, load_encoder
 from graphnlp_core.graph import Nodes
 from graphnlp_core.runtime.cache import remember
 from graphnlp_core.runtime.device import choose_device
 
-ENCODER_NAME = "all-MiniLM-L6-v2"
 _WHOLE_TEXT_KINDS = {"sentence", "document"}
 
 
 def _visible(words: list[Word] | tuple[Word, ...]) -> Words:
-    return [None if word.hidden else word.text for word in words]
+    return [None if word.hidden else plain_spelling(word.text) for word in words]
 
 
-def _check_english(corpus: Corpus) -> None:
-    if any(document.language != "en" for document in corpus.documents):
-        raise MissingModelError(
-            "The bundled encoder reads only English. Similarity graphs and embeddings can use"
-            " TF-IDF instead."
-        )
-
-
-def _encode_words(sentences: list[Words]) -> NDArray[np.float32]:
+def _encode_words(sentences: list[Words], language: str) -> NDArray[np.float32]:
     with torch.inference_mode():
-        return load_encoder(choose_device())(sentences).cpu().numpy()
+        return load_encoder(choose_device(), language)(sentences).cpu().numpy()
 
 
-def encode_texts(texts: list[Words]) -> NDArray[np.float32]:
+def encode_texts(texts: Sequence[Words], language: str) -> NDArray[np.float32]:
     with torch.inference_mode():
-        return load_encoder(choose_device()).text_vectors(texts).cpu().numpy()
+        return load_encoder(choose_device(), language).text_vectors(texts).cpu().numpy()
 
 
 def word_vectors(corpus: Corpus) -> NDArray[np.float32]:
     """Returns each word's vector in its sentence. Hidden words are masked before encoding."""
-    _check_english(corpus)
-    return remember(_encode_words, [_visible(s.sentence.words) for s in corpus.sentences])
+    sentences = [_visible(placed.sentence.words) for placed in corpus.sentences]
+    return remember(_encode_words, sentences, corpus.language)
 
 
 def context_free_vectors(corpus: Corpus) -> NDArray[np.float32]:
-    """Returns the encoder's input vector for each word, which is the same wherever it occurs."""
-    _check_english(corpus)
-    table = load_encoder(choose_device()).word_table.weight
-    pieces = word_pieces(_visible(corpus.words))
-    return torch.stack([table[ids].mean(dim=0) for ids in pieces]).cpu().numpy()
+    encoder = load_encoder(choose_device(), corpus.language)
+    return encoder.context_free(_visible(corpus.words)).cpu().numpy()
 
 
 def encoder_vectors(corpus: Corpus, nodes: Nodes) -> NDArray[np.float32]:
     """Sentences and documents are encoded whole. Other nodes average the words they cover."""
     if len(nodes) and set(nodes.kinds) <= _WHOLE_TEXT_KINDS:
-        _check_english(corpus)
-        return remember(encode_texts, [_visible(corpus.words[a:b]) for a, b in nodes.span_words])
+        texts = [_visible(corpus.words[first:end]) for first, end in nodes.span_words]
+        return remember(encode_texts, texts, corpus.language)
     covered = nodes.coverage(len(corpus.words))
     return covered @ word_vectors(corpus) / covered.sum(axis=1).clip(min=1)[:, None]
 

@@ -1,17 +1,28 @@
 """The one way from Stanza's objects to a `Document`."""
 
 from collections.abc import Collection
+from typing import Any
 
 import stanza
 from stanza.models.common import doc
-from stanza.models.constituency.parse_tree import Tree
 
-from graphnlp_core.document import Document, Layer, Phrase, Sentence, Source, Word
+from graphnlp_core.annotation.respelling import Respelling
+from graphnlp_core.document import (
+    Document,
+    Entity,
+    Layer,
+    Mention,
+    Sentence,
+    Source,
+    Word,
+    plain_spelling,
+)
+from graphnlp_core.formats.trees import tree_phrases
 
 
 def to_document(
     parsed: stanza.Document,
-    text: str,
+    text: Respelling,
     language: str,
     sources: dict[Layer, Source],
     split: Collection[int],
@@ -28,20 +39,26 @@ def to_document(
         )
         for position, sentence in enumerate(parsed.sentences)
     )
-    return Document(text, language, sentences, sources)
+    found = getattr(parsed, "found", None)  # the bundled model's
+    found = found or {"entities": _stanza_entities(parsed), "chains": _stanza_chains(parsed)}
+    spans: dict[str, Any] = {name: tuple(items) for name, items in found.items()}
+    return Document(text.typed, language, sentences, sources, **spans)
 
 
-def _word(word: doc.Word, text: str) -> Word:
+def _word(word: doc.Word, text: Respelling) -> Word:
     # The parts of a token such as Spanish "del" are not in the text, and share the token's span.
     placed = word if word.start_char is not None else word.parent
-    start, end = placed.start_char, placed.end_char
-    # Stanza turns a very long token into "<UNK>", so the text has the last word.
-    spelling = text[start:end] if placed is word else word.text
+    start, end = text.typed_span(placed.start_char, placed.end_char)
+    spelling = text.typed[start:end] if placed is word else word.text
+    # The models read "<UNK>" for a very long token, and one code point for an emoji.
+    stand_in = word.text == "<UNK>" or (
+        len(word.text) == 1 and spelling[1:] and word.lemma == word.text
+    )
     return Word(
         text=spelling,
         start=start,
         end=end,
-        lemma=spelling if word.lemma is not None and word.text == "<UNK>" else word.lemma,
+        lemma=plain_spelling(spelling) if stand_in and word.lemma else word.lemma,
         upos=word.upos,
         xpos=word.xpos,
         feats=word.feats,
@@ -51,22 +68,17 @@ def _word(word: doc.Word, text: str) -> Word:
     )
 
 
-def tree_phrases(tree: Tree) -> tuple[Phrase, ...]:
-    """Lists a tree's phrases, parents first, without part-of-speech nodes or a lone ROOT."""
-    if len(tree.children) == 1 and not tree.children[0].is_preterminal():
-        tree = tree.children[0]
-    phrases: list[Phrase] = []
-    words = 0
-    # No recursion: a tree can be as deep as its sentence is long.
-    pending: list[tuple[Tree | None, int | None]] = [(tree, None)]
-    while pending:
-        subtree, parent = pending.pop()
-        if subtree is None:
-            assert parent is not None
-            phrases[parent] = phrases[parent]._replace(end=words)
-        elif subtree.is_preterminal():
-            words += 1
-        else:
-            pending += [(child, len(phrases)) for child in (None, *reversed(subtree.children))]
-            phrases.append(Phrase(subtree.label, words, words, parent))
-    return tuple(phrases)
+def _stanza_entities(parsed: stanza.Document) -> list[Entity]:
+    return [
+        Entity(number, span.words[0].id - 1, span.words[-1].id, span.type)
+        for number, sentence in enumerate(parsed.sentences)
+        for span in sentence.ents
+    ]
+
+
+def _stanza_chains(parsed: stanza.Document) -> list[tuple[Mention, ...]]:
+    chains = (
+        {Mention(m.sentence, m.start_word, m.end_word) for m in chain.mentions}
+        for chain in parsed.coref or ()
+    )
+    return sorted(tuple(sorted(chain)) for chain in chains if len(chain) > 1)

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from stanza.models.common.chuliu_edmonds import chuliu_edmonds_one_root
 
 
 def best_heads(log_chances: NDArray[np.float32]) -> NDArray[np.int64]:
@@ -19,7 +18,10 @@ def best_heads(log_chances: NDArray[np.float32]) -> NDArray[np.int64]:
     # Each word's favourite head usually makes a tree already, and the search is slow.
     if not ancestors.any() and np.count_nonzero(heads[1:] == 0) == 1:
         return heads
-    return chuliu_edmonds_one_root(log_chances)
+    from stanza.models.common.chuliu_edmonds import chuliu_edmonds, chuliu_edmonds_one_root
+
+    heads = chuliu_edmonds(log_chances.astype(np.float64))  # much quicker, with roots unlimited
+    return heads if np.count_nonzero(heads[1:] == 0) == 1 else chuliu_edmonds_one_root(log_chances)
 
 
 def best_spans(gains: NDArray[np.float32]) -> list[tuple[int, int]]:
@@ -49,3 +51,12 @@ def best_spans(gains: NDArray[np.float32]) -> list[tuple[int, int]]:
             middle = int(split[start, end])
             pending += [(middle, end), (start, middle)]
     return spans
+
+
+def nested_spans(best_first: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Keeps each span that crosses no better one, in reading order with outer spans first."""
+    kept: list[tuple[int, int]] = []
+    for first, end in best_first:
+        if not any(a < first < b < end or first < a < end < b for a, b in kept):
+            kept.append((first, end))
+    return sorted(kept, key=lambda span: (span[0], -span[1]))

@@ -19,6 +19,8 @@ TAG_COLUMNS = ("upos", "xpos", "feats")
 _SHARED_TABLE = f"encoder.bert.{WORD_TABLE}"
 _FARTHEST = 20  # arcs and phrases longer than this share one length bias
 _SPANS_PER_STEP = 4096
+# What the mention head says of a span. OntoNotes also lets verbs and whole appositions corefer.
+NO_MENTION, MENTION, ONTONOTES_ONLY = range(3)
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Labels:
     feats: list[str]
     relations: list[str]
     phrases: list[str]
+    entities: list[str]
 
 
 def _letter_case(word: str | None) -> int:
@@ -43,6 +46,16 @@ def _letter_case(word: str | None) -> int:
 
 def _projection(inputs: int, outputs: int) -> nn.Module:
     return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), nn.Dropout(0.15))
+
+
+def read_both_ways(lstm: nn.LSTM, rows: list[Tensor]) -> Tensor:
+    """Pads sequences of vectors, and adds to each vector what the LSTM makes of its context."""
+    states = pad_sequence(rows, batch_first=True)
+    if len(rows) == 1:
+        return states + lstm(states)[0]
+    lengths = torch.tensor([len(row) for row in rows])
+    packed = pack_padded_sequence(states, lengths, batch_first=True, enforce_sorted=False)
+    return states + pad_packed_sequence(lstm(packed)[0], batch_first=True)[0]
 
 
 class ArcHead(nn.Module):
@@ -106,13 +119,12 @@ def all_spans(length: int) -> Tensor:
 
 
 class EnglishNetwork(nn.Module):
-    """Shared word states, and heads for tags, dependencies and constituents."""
+    """Shared word states, and the heads that need only one sentence."""
 
     def __init__(self, labels: Labels) -> None:
         super().__init__()
         self.labels = labels
         self.encoder = Encoder()
-        self.encoder.word_table.requires_grad_(False)
         width = self.encoder.width
         self.case = nn.Embedding(4, width)
         nn.init.zeros_(self.case.weight)
@@ -124,6 +136,11 @@ class EnglishNetwork(nn.Module):
         )
         self.dependencies = ArcHead(width, len(labels.relations))
         self.constituents = SpanHead(width, len(labels.phrases))
+        self.mentions = SpanHead(width, 3, hidden=96)
+        self.entity_types = nn.Sequential(
+            _projection(width, 192), nn.Linear(192, len(labels.entities))
+        )
+        self.unit_starts = nn.Sequential(_projection(2 * width, 128), nn.Linear(128, 1))
 
     def forward(self, sentences: Sequence[Words]) -> Tensor:
         """Returns padded states shaped (sentence, root + words + end, width)."""
@@ -131,11 +148,11 @@ class EnglishNetwork(nn.Module):
         words = self.encoder(sentences, self.case(torch.tensor(cases, device=self.borders.device)))
         root, end = self.borders
         rows = [torch.cat([root, row, end]) for row in words.split([len(s) for s in sentences])]
-        states = pad_sequence(rows, batch_first=True)
-        lengths = torch.tensor([len(row) for row in rows])
-        packed = pack_padded_sequence(states, lengths, batch_first=True, enforce_sorted=False)
-        context, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
-        return self.dropout(states + context)
+        return self.dropout(read_both_ways(self.lstm, rows))
+
+    def unit_start_scores(self, states: Tensor) -> Tensor:
+        """Returns, for each word, the logit that a discourse unit starts there."""
+        return self.unit_starts(torch.cat([states[:, :-2], states[:, 1:-1]], dim=-1)).squeeze(-1)
 
     def save(self, folder: Path) -> None:
         """Writes everything but the word table, which the bundled encoder already holds."""

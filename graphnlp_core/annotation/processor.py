@@ -1,6 +1,6 @@
-"""The Stanza processor that fills in every layer the bundled English network predicts."""
+"""The Stanza processor that fills in every layer the bundled English networks predict."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -10,28 +10,34 @@ import torch
 from stanza.models.common.doc import Sentence
 from stanza.models.constituency.parse_tree import Tree
 from stanza.pipeline.processor import Processor, register_processor
-from torch import Tensor
 
-from graphnlp_core.annotation.decoding import best_heads, best_spans
-from graphnlp_core.annotation.network import TAG_COLUMNS, EnglishNetwork, all_spans
-from graphnlp_core.document import Layer
-from graphnlp_core.encoder import length_batches
+from graphnlp_core.annotation.document_layers import discourse_tree, named_entities
+from graphnlp_core.annotation.document_network import DocumentNetwork
+from graphnlp_core.annotation.network import EnglishNetwork
+from graphnlp_core.annotation.parsing import Parse, parse_sentences
+from graphnlp_core.annotation.reading import Reading
+from graphnlp_core.document import DOCUMENT_LAYERS, Entity, Layer, Mention, Unit, has_blank_line
 
 NAME = "graphnlp"
-_WORDS_PER_BATCH = 1500
-_PHRASE_THRESHOLD = 0.4  # a phrase likelier than this is worth having in the tree
+_WORDS_PER_GROUP = 30_000  # their states are all held at once
 
 
 @register_processor(NAME)
 class EnglishProcessor(Processor):
-    """Predicts `layers`, which the caller sets before each call."""
+    """Predicts `layers`, which the caller sets before each call.
+
+    Stanza has no place for nested entities or discourse, so a document's `found` attribute gets
+    the entities, chains and units, as `Document` holds them.
+    """
 
     REQUIRES_DEFAULT: ClassVar = {"tokenize"}
     PROVIDES_DEFAULT: ClassVar = {NAME}
 
     def __init__(self, config: dict[str, Any], pipeline: stanza.Pipeline, device: str) -> None:
         super().__init__(config, pipeline, device)
-        self._network = EnglishNetwork.load(Path(config["folder"]), torch.device(device))
+        folder, place = Path(config["folder"]), torch.device(device)
+        self._network = EnglishNetwork.load(folder, place)
+        self._above = DocumentNetwork.load(folder, self._network, place)
         self.layers: Collection[Layer] = set(Layer)
 
     def process(self, document: stanza.Document) -> stanza.Document:
@@ -39,61 +45,76 @@ class EnglishProcessor(Processor):
 
     @torch.inference_mode()
     def bulk_process(self, documents: list[stanza.Document]) -> list[stanza.Document]:
-        sentences = [sentence for document in documents for sentence in document.sentences]
-        for rows in length_batches([len(s.words) for s in sentences], _WORDS_PER_BATCH):
-            batch = [sentences[row] for row in rows]
-            states = self._network([[word.text for word in s.words] for s in batch])
-            self._tag(batch, states)
-            if Layer.DEPENDENCIES in self.layers:
-                self._attach(batch, states)
-            if Layer.CONSTITUENTS in self.layers:
-                self._bracket(batch, states)
+        for group in _groups(documents):
+            sentences = [sentence for document in group for sentence in document.sentences]
+            words = [[word.text for word in sentence.words] for sentence in sentences]
+            parses = parse_sentences(self._network, words, self.layers)
+            for sentence, parse in zip(sentences, parses, strict=True):
+                self._write_sentence(sentence, parse)
+            if not DOCUMENT_LAYERS.isdisjoint(self.layers):
+                self._write_documents(group, parses)
         return documents
 
-    def _tag(self, batch: list[Sentence], states: Tensor) -> None:
-        for column in TAG_COLUMNS:
-            labels = getattr(self._network.labels, column)
-            choices = self._network.tags[column](states[:, 1:]).argmax(dim=-1).tolist()
-            for sentence, row in zip(batch, choices, strict=True):
-                for word, choice in zip(sentence.words, row, strict=False):
-                    setattr(word, column, labels[choice])
+    def _write_sentence(self, sentence: Sentence, parse: Parse) -> None:
+        labels = self._network.labels
+        for column, choices in parse.tags.items():
+            for word, choice in zip(sentence.words, choices, strict=True):
+                setattr(word, column, getattr(labels, column)[choice])
+        if parse.heads:
+            arcs = zip(sentence.words, parse.heads, parse.relations, parse.confidences, strict=True)
+            for word, head, relation, confidence in arcs:
+                word.head, word.deprel = head, labels.relations[relation]
+                word.confidence = confidence
+        if parse.phrases:
+            sentence.constituency = _tree(sentence, parse.phrases)
 
-    def _attach(self, batch: list[Sentence], states: Tensor) -> None:
-        parser, labels = self._network.dependencies, self._network.labels.relations
-        lengths = [len(sentence.words) for sentence in batch]
-        scores = parser.arcs(states, torch.tensor(lengths, device=states.device))
-        log_chances = scores.log_softmax(dim=-1).cpu().numpy()
-        arcs = []
-        for row, length in enumerate(lengths):
-            tree = best_heads(log_chances[row, : length + 1, : length + 1])
-            arcs += [(row, word, int(tree[word])) for word in range(1, length + 1)]
+    def _write_documents(self, group: list[stanza.Document], parses: list[Parse]) -> None:
+        owners = [number for number, document in enumerate(group) for _ in document.sentences]
+        paragraphs = np.cumsum([opens for document in group for opens in _opens(document)])
+        reading = Reading.of(self._network, parses, owners, paragraphs.tolist())
+        first_word = np.searchsorted(reading.sentence, np.arange(len(parses))).tolist()
+        first_sentence = np.searchsorted(owners, np.arange(len(group))).tolist()
+        for document in group:
+            document.found = {"entities": [], "chains": [], "units": []}
 
-        rows, dependents, heads = torch.tensor(arcs, device=states.device).T
-        relations = parser.relations(states[rows, dependents], states[rows, heads]).softmax(dim=-1)
-        # "root" labels the arc from position 0, and no other.
-        is_root = torch.arange(len(labels), device=states.device) == labels.index("root")
-        chances, choices = relations.where(is_root == (heads == 0).unsqueeze(1), -1).max(dim=-1)
-        for arc, choice, chance in zip(arcs, choices.tolist(), chances.tolist(), strict=True):
-            row, position, head = arc
-            word = batch[row].words[position - 1]
-            word.head, word.deprel = head, labels[choice]
-            word.confidence = chance * float(np.exp(log_chances[arc]))
+        def place(first: int, end: int) -> Mention:
+            sentence = int(reading.sentence[first])
+            at = first_word[sentence]
+            return Mention(sentence - first_sentence[owners[sentence]], first - at, end - at)
 
-    def _bracket(self, batch: list[Sentence], states: Tensor) -> None:
-        labels = self._network.labels.phrases
-        lengths = [len(sentence.words) for sentence in batch]
-        chances = self._network.constituents(states, lengths).softmax(dim=-1).cpu().numpy()
-        ends = np.cumsum([length * (length + 1) // 2 for length in lengths])
-        for sentence, length, rows in zip(
-            batch, lengths, np.split(chances, ends[:-1]), strict=True
-        ):
-            cells = tuple(all_spans(length).numpy())
-            gains = np.zeros((length + 1, length + 1), dtype=np.float32)
-            choices = np.zeros(gains.shape, dtype=np.int64)
-            gains[cells] = rows[:, 1:].max(axis=1) - _PHRASE_THRESHOLD
-            choices[cells] = rows[:, 1:].argmax(axis=1) + 1
-            spans = [(*span, labels[choices[span]]) for span in best_spans(gains)]
-            sentence.constituency = _tree(sentence, spans)
+        def found(word: int, name: str) -> list[Any]:
+            return group[reading.document[word]].found[name]
+
+        if Layer.ENTITIES in self.layers:
+            for first, end, label in named_entities(self._network, reading):
+                found(first, "entities").append(Entity(*place(first, end), label))
+        if Layer.COREFERENCE in self.layers:
+            for chain in self._above.coreference.chains(reading):
+                spans = reading.mentions[chain].tolist()
+                found(spans[0][0], "chains").append(tuple(place(*span) for span in spans))
+        if Layer.DISCOURSE in self.layers:
+            tree = discourse_tree(self._above.discourse, reading)
+            for number, (first, end) in enumerate(reading.units.tolist()):
+                units, (head, relation) = found(first, "units"), tree[number]
+                own_head = None if head is None else head - number + len(units)
+                units.append(Unit(*place(first, end), own_head, relation))
+
+
+def _groups(documents: list[stanza.Document]) -> Iterator[list[stanza.Document]]:
+    start, words = 0, 0
+    for end, document in enumerate(documents, start=1):
+        words += sum(len(sentence.words) for sentence in document.sentences)
+        if words >= _WORDS_PER_GROUP or end == len(documents):
+            yield documents[start:end]
+            start, words = end, 0
+
+
+def _opens(document: stanza.Document) -> Iterator[bool]:
+    """Says of each sentence whether it starts a paragraph."""
+    done = 0
+    for sentence in document.sentences:
+        yield not done or has_blank_line(document.text[done : sentence.tokens[0].start_char])
+        done = sentence.tokens[-1].end_char
 
 
 def _tree(sentence: Sentence, spans: list[tuple[int, int, str]]) -> Tree:

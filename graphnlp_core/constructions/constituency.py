@@ -16,6 +16,8 @@ def _build(corpus: Corpus, options: ConstituencyOptions) -> TextGraph:
     nodes = parts.word_nodes(corpus)
     parents, children = [], []
     for sentence, document, position, words in corpus.sentences:
+        if not sentence.phrases:  # an imported file may have trees for only some
+            continue
         top = len(nodes)
         for number, (label, first, end, parent) in enumerate(sentence.phrases):
             span = words[first:end], words[sentence.head_of(first, end)]

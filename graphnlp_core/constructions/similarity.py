@@ -69,12 +69,13 @@ def _why_empty(options: SimilarityOptions, node_count: int) -> str:
 def _build(corpus: Corpus, options: SimilarityOptions) -> TextGraph:
     # Imported here, so that listing the constructions loads neither torch nor scikit-learn.
     from graphnlp_core.algorithms import neighbours, vectors
+    from graphnlp_core.encoder import encoder_name
 
     nodes = Nodes.of(corpus, _nodes(corpus, options))
     rows: neighbours.Vectors
     if options.vectors == "encoder":
         rows = vectors.encoder_vectors(corpus, nodes)
-        origin = f"Vectors from the {vectors.ENCODER_NAME} model."
+        origin = f"Vectors from the {encoder_name(corpus.language)} model."
     else:
         rows, origin = vectors.tfidf_vectors(corpus, nodes), "TF-IDF counted from the text."
     if options.sparsify == "knn":

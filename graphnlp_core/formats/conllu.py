@@ -1,27 +1,50 @@
-"""Writes documents as CoNLL-U, with trees as `# constituency =` comments."""
+"""Writes documents as CoNLL-U, with trees in comments, and entities and discourse in MISC."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from graphnlp_core.corpus import Corpus
-from graphnlp_core.document import Document, Sentence
+from graphnlp_core.document import Document, Layer, Sentence, has_blank_line
+from graphnlp_core.formats.corefud import ENTITY_FIELDS, entity_notes
 
 
 def write_conllu(source: Document | Corpus) -> str:
-    corpus = Corpus.of(source)
-    lines = []
-    for sentence, number, position, words in corpus.sentences:
-        document = corpus.documents[number]
-        if position == 0:
-            lines.append(f"# newdoc id = d{number + 1}")
-            lines += [f"# source_{layer} = {origin}" for layer, origin in document.sources.items()]
-        lines.append(f"# sent_id = d{number + 1}-s{position + 1}")
-        lines.append(f"# text = {_one_line(corpus.text_of(words))}")
-        if sentence.split:
-            lines.append("# split = part of a longer sentence")
-        if sentence.phrases:
-            lines.append(f"# constituency = {bracketed(sentence)}")
-        lines += [*_rows(sentence, document.text), ""]
+    numbered = enumerate(Corpus.of(source).documents, start=1)
+    lines = (line for number, document in numbered for line in _lines(document, f"d{number}"))
     return "".join(f"{line}\n" for line in lines)
+
+
+def _lines(document: Document, name: str) -> Iterator[str]:
+    yield f"# newdoc id = {name}"
+    if Layer.ENTITIES in document.sources or Layer.COREFERENCE in document.sources:
+        yield f"# global.Entity = {ENTITY_FIELDS}"
+    yield from (f"# source_{layer} = {origin}" for layer, origin in document.sources.items())
+    notes = _span_notes(document, name)
+    done = 0
+    for position, sentence in enumerate(document.sentences):
+        start, end = sentence.words[0].start, sentence.words[-1].end
+        if not position or has_blank_line(document.text[done:start]):
+            yield "# newpar"
+        yield f"# sent_id = {name}-s{position + 1}"
+        yield f"# text = {_one_line(document.text[start:end])}"
+        if sentence.split:
+            yield "# split = part of a longer sentence"
+        if sentence.phrases:
+            yield f"# constituency = {bracketed(sentence)}"
+        yield from _rows(sentence, document.text, notes[position])
+        yield ""
+        done = end
+
+
+def _span_notes(document: Document, name: str) -> dict[int, dict[int, list[str]]]:
+    """Returns MISC notes by sentence and word."""
+    notes: dict[int, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for number, (sentence, first, _, head, relation) in enumerate(document.units, start=1):
+        link = f"ROOT:{number}" if head is None else f"{relation}:{number}->{head + 1}"
+        notes[sentence][first].append(f"Discourse={link}")
+    for (sentence, word), brackets in entity_notes(document, name).items():
+        notes[sentence][word].append(f"Entity={brackets}")
+    return notes
 
 
 def bracketed(sentence: Sentence) -> str:
@@ -42,7 +65,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _rows(sentence: Sentence, text: str) -> Iterator[str]:
+def _rows(sentence: Sentence, text: str, span_notes: dict[int, list[str]]) -> Iterator[str]:
     words = sentence.words
     token_ends = dict(sentence.multiword_tokens)
     end_of_token = 0
@@ -59,6 +82,7 @@ def _rows(sentence: Sentence, text: str) -> Iterator[str]:
         notes += [f"start_char={word.start}", f"end_char={word.end}"]
         if word.confidence is not None:
             notes.append(f"Confidence={word.confidence:.3f}")
+        notes += span_notes.get(position, [])
         tags = word.lemma, word.upos, word.xpos, word.feats
         yield _row(position + 1, word.text, *tags, word.head, word.relation, None, "|".join(notes))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from graphnlp_core import limits
 from graphnlp_core.errors import InputError
+from graphnlp_core.formats.annotated import SUFFIXES, Format
 
 _DELIMITERS = {".csv": ",;\t", ".tsv": "\t"}
 _SPLITS = {"train": "train", "dev": "dev", "val": "dev", "validation": "dev", "test": "test"}
@@ -15,11 +16,15 @@ _SPLITS = {"train": "train", "dev": "dev", "val": "dev", "validation": "dev", "t
 
 @dataclass(frozen=True)
 class Texts:
-    """Texts not yet annotated, with their labels and splits if they have any."""
+    """Texts not yet annotated, with their labels and splits if they have any.
+
+    `form` is set when the file's name says that its one text is in an annotated format.
+    """
 
     texts: tuple[str, ...]
     labels: tuple[str | None, ...] | None = None
     splits: tuple[str | None, ...] | None = None
+    form: Format | None = None
 
 
 def read_texts(path: Path) -> Texts:
@@ -27,15 +32,23 @@ def read_texts(path: Path) -> Texts:
     try:
         size = path.stat().st_size
         limits.check_size(size, limits.FILE_BYTES, "The file has {} bytes", "Use a part of it.")
-        content = path.read_bytes().decode("utf-8-sig")
+        content = decode(path.read_bytes(), str(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    suffix = path.suffix.lower()
+    if suffix in _DELIMITERS:
+        return _read_table(content, _DELIMITERS[suffix])
+    return Texts((content,), form=SUFFIXES.get(suffix))
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        content = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from None
+        raise InputError(f"{name} is not UTF-8 text. Save it as UTF-8 and try again.") from None
     if "\0" in content:
-        raise InputError(f"{path} holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
-    delimiters = _DELIMITERS.get(path.suffix.lower())
-    return _read_table(content, delimiters) if delimiters else Texts((content,))
+        raise InputError(f"{name} holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
+    return content
 
 
 def _read_table(content: str, delimiters: str) -> Texts:

@@ -168,11 +168,17 @@ class Pool:
                 threading.Thread(target=self._feed, args=(slot,), daemon=True).start()
 
     def submit(
-        self, work: Callable[[], Iterator[Record]], wanted: Callable[[], bool] = lambda: True
+        self,
+        work: Callable[[], Iterator[Record]],
+        wanted: Callable[[], bool] = lambda: True,
+        cached: bool = True,
     ) -> Job[Record]:
-        """Queues `work`, which must be picklable. It stops once `wanted` returns false."""
+        """Queues `work`, which must be picklable. It stops once `wanted` returns false.
+
+        With `cached`, work that was done before is not done again.
+        """
         job = Job(work, wanted)
-        if (records := CACHE.get(job.key)) is not None:
+        if cached and (records := CACHE.get(job.key)) is not None:
             job.records = records
             job.end(State.DONE)
         else:

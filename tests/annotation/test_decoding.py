@@ -3,10 +3,13 @@ from itertools import combinations, product
 import networkx as nx
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from torch.nn.utils.rnn import pack_sequence
 
 from graphnlp_core.annotation.decoding import best_heads, best_spans
+from graphnlp_core.annotation.unpacked_lstm import UnpackedLSTM
 
 
 def nested(spans):
@@ -35,3 +38,11 @@ def test_the_best_heads_match_trying_every_tree(seed, length):
         if heads.count(0) == 1 and nx.is_arborescence(nx.DiGraph(zip(heads, words, strict=True)))
     ]
     assert tuple(best_heads(scores)[1:]) == max(trees, key=lambda heads: scores[words, heads].sum())
+
+
+@given(st.lists(st.integers(15, 30), min_size=1, max_size=30))
+def test_the_unpacked_lstm_gives_what_torchs_gives(lengths):
+    torch.manual_seed(0)
+    lstm = torch.nn.LSTM(3, 4, bidirectional=True, batch_first=True)
+    packed = pack_sequence([torch.randn(length, 3) for length in sorted(lengths, reverse=True)])
+    torch.testing.assert_close(UnpackedLSTM(lstm)(packed)[0].data, lstm(packed)[0].data)

@@ -1,79 +1,143 @@
-"""Runs Stanza's own pipeline on tiny models from its own trainers, laid out as its hub has them."""
+"""Downloads tiny Stanza models from a stand-in hub, and runs Stanza's own pipeline on them."""
 
-import contextlib
-import json
-import shutil
 import socket
 
 import pytest
 import stanza
-from stanza.models import parser, tagger
+import torch
 
-from graphnlp_core import Layer, annotate, build
-from graphnlp_core.annotation import official
+from graphnlp_core import Layer, annotate, annotate_corpus, build, fetching
 from graphnlp_core.annotation.adapter import to_document
-from graphnlp_core.annotation.pipeline import BUNDLED_FOLDER
-from graphnlp_core.errors import MissingLayerError, MissingModelError
+from graphnlp_core.annotation.respelling import Respelling
+from graphnlp_core.cli import main
+from graphnlp_core.errors import InputError, MissingLayerError, MissingModelError
 from tests.helpers import SOURCE
-
-TREEBANK = """\
-1\tDogs\tdog\tNOUN\tNNS\tNumber=Plur\t2\tnsubj\t_\t_
-2\tchase\tchase\tVERB\tVBP\tTense=Pres\t0\troot\t_\t_
-3\tcats\tcat\tNOUN\tNNS\tNumber=Plur\t2\tobj\t_\t_
-
-"""
-TINY = (
-    "--train_file tiny.conllu --eval_file tiny.conllu --lang en --shorthand en_tiny --no_pretrain"
-    " --no_char --hidden_dim 16 --deep_biaff_hidden_dim 16 --num_layers 1 --max_steps 60"
-    " --eval_interval 60 --lr 0.02 --dropout 0 --word_dropout 0 --save_name tiny.pt --cpu"
-)
+from tests.hub import INDEX, publish
 
 
-@pytest.fixture(scope="module")
-def models(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stanza")
-    (folder / "tiny.conllu").write_text(TREEBANK * 10)
-    with contextlib.chdir(folder):
-        tagger.main(f"{TINY} --save_dir en/pos".split())
-        parser.main(f"{TINY} --save_dir en/depparse --optim adam".split())
-    for name in ("tokenize", "mwt", "lemma"):
-        (folder / "en" / name).mkdir()
-        shutil.copy(BUNDLED_FOLDER / f"{name}.pt", folder / "en" / name / "tiny.pt")
-    names = ["tokenize", "mwt", "pos", "lemma", "depparse"]
-    english = {name: {"tiny": {}} for name in names}
-    english |= {"lang_name": "English", "packages": {"default": dict.fromkeys(names, "tiny")}}
-    (folder / "resources.json").write_text(json.dumps({"en": english}))
-    return folder
+@pytest.fixture
+def german(hub, tiny_models):
+    publish(hub, "de", tiny_models)
+    return hub
 
 
-def test_models_on_disk_annotate_with_no_network_call(models, monkeypatch):
+def files_in(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def download(name):
+    return list(fetching.fetch(fetching.plan(name)))
+
+
+def test_downloaded_models_annotate_with_no_network_call(german, monkeypatch):
     def refuse(*_):
         raise AssertionError("a connection was opened")
 
-    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(models))
+    assert fetching.absent("de") == ["stanza-de", "multilingual-encoder"]
+    assert main(["fetch", "stanza-de"]) == 0
+    assert fetching.absent("de") == ["stanza-de-coreference", "multilingual-encoder"]
     monkeypatch.setattr(socket.socket, "connect", refuse)
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
-    document = annotate("Dogs chase cats", annotator="stanza")
+    document = annotate("Dogs chase cats", language="de")
     assert [(w.lemma, w.upos, w.head, w.relation) for w in document.words] == [
         ("dog", "NOUN", 2, "nsubj"),
         ("chase", "VERB", 0, "root"),
         ("cat", "NOUN", 2, "obj"),
     ]
-    assert build("dependency", document).origin.endswith("by Stanza's English models.")
+    assert document.entities == ((0, 2, 3, "PREY"),)
+    assert Layer.COREFERENCE not in document.sources
+    assert build("dependency", document).origin.endswith("by Stanza's German models.")
     with pytest.raises(MissingLayerError, match="constituents"):
         build("constituency", document)
-    assert official.installed_languages() == ["en"]
+    assert not annotate("Dogs chase cats", language="de", layers=[Layer.TAGS]).entities
 
 
-def test_a_failed_download_gives_a_message(tmp_path, monkeypatch):
-    def fail(*_, **__):
-        raise ConnectionError
+def test_the_same_files_arrive_as_with_stanzas_own_download(german, tmp_path):
+    download("stanza-de")
+    stanza.download(
+        "de",
+        str(tmp_path / "own"),
+        processors="tokenize,pos,lemma,depparse,ner",
+        resources_url=german.address,
+    )
+    assert files_in(tmp_path / "stanza") == files_in(tmp_path / "own")
+    assert "de/pretrain/tiny.pt" in files_in(tmp_path / "stanza")
 
-    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path))
-    monkeypatch.setattr(stanza.resources.common, "download_file", fail)
-    with pytest.raises(MissingModelError, match="German models could not be downloaded"):
-        official.download("de")
-    assert official.installed_languages() == []
+
+def test_the_size_is_that_of_the_files_still_needed(german, tiny_models):
+    needed = sum(path.stat().st_size for name, path in tiny_models.items() if name != "coref")
+    index = len(german.files[INDEX])
+    assert fetching.plan("stanza-de").size() == needed + index
+    assert download("stanza-de")[-1] == needed + index
+    assert (
+        fetching.plan("stanza-de-coreference").size() == tiny_models["coref"].stat().st_size + index
+    )
+    german.faults["coref"] = "no size"
+    assert fetching.plan("stanza-de-coreference").size() is None
+
+
+def test_stanzas_coreference_stays_inside_each_document(german):
+    download("stanza-de-coreference")
+    texts = ["Dogs chase cats", "Dogs chase cats\n\nDogs chase"]
+    for document in annotate_corpus(texts, language="de").documents:
+        assert Layer.COREFERENCE in document.sources
+        (chain,) = document.chains
+        assert {mention.sentence for mention in chain} == set(range(len(document.sentences)))
+        assert all(document.text_of(mention) in document.text for mention in chain)
+
+
+@pytest.mark.parametrize(
+    ("place", "fault", "cause"),
+    [
+        ("resources_", "missing", "the server answered 404"),
+        ("resources_", "damaged", "did not send a list"),
+        ("tokenize", "missing", "the server answered 404"),
+        ("tokenize", "cut", "the connection broke off"),
+        ("/pos/", "damaged", "de/pos/tiny.pt arrived damaged"),
+    ],
+)
+def test_a_failed_download_names_its_cause_and_leaves_nothing(
+    german, tmp_path, place, fault, cause
+):
+    german.faults[place] = fault
+    with pytest.raises(
+        MissingModelError, match=f"German models could not be downloaded: .*{cause}"
+    ):
+        download("stanza-de")
+    assert files_in(tmp_path) == {}
+
+
+def test_a_stopped_download_leaves_nothing(german, tmp_path):
+    progress = fetching.fetch(fetching.plan("stanza-de"))
+    next(progress)
+    assert files_in(tmp_path)
+    progress.close()
+    assert files_in(tmp_path) == {}
+
+
+def test_coreference_without_its_transformer_is_not_kept(hub, tiny_models, tmp_path):
+    (tmp_path / "empty").mkdir()
+    torch.save({"config": {"bert_model": str(tmp_path / "empty")}}, tmp_path / "coref.pt")
+    publish(hub, "de", tiny_models | {"coref": tmp_path / "coref.pt"})
+    with pytest.raises(MissingModelError, match="its transformer"):
+        download("stanza-de-coreference")
+    assert Layer.DEPENDENCIES in annotate("Dogs chase cats", language="de").sources
+    assert "stanza-de-coreference" in fetching.absent("de")
+
+
+def test_chinese_uses_stanzas_models_once_they_are_there(hub, tiny_models):
+    publish(hub, "zh-hans", tiny_models)
+    assert annotate("狗追猫。").sources[Layer.WORDS].kind == "rules"
+    download("stanza-zh")
+    assert Layer.DEPENDENCIES in annotate("狗追猫。").sources
+
+
+def test_unknown_languages_are_named(german):
+    with pytest.raises(InputError, match="does not have Stanza's French models"):
+        fetching.plan("stanza-fr")
+    for use in (lambda: fetching.plan("stanza-../x"), lambda: annotate("Hi", language="xx-y")):
+        with pytest.raises(InputError, match="There is no language"):
+            use()
 
 
 def test_words_that_are_not_in_the_text_share_their_tokens_span():
@@ -84,5 +148,5 @@ def test_words_that_are_not_in_the_text_share_their_tokens_span():
         {"id": 3, "text": "mar", "start_char": 4, "end_char": 7},
     ]
     parsed = stanza.Document([rows], "del mar")
-    document = to_document(parsed, "del mar", "es", {Layer.WORDS: SOURCE}, ())
+    document = to_document(parsed, Respelling("del mar"), "es", {Layer.WORDS: SOURCE}, ())
     assert [word[:3] for word in document.words] == [("de", 0, 3), ("el", 0, 3), ("mar", 4, 7)]

@@ -28,7 +28,7 @@ def offline_server(tmp_path_factory):
     @contextmanager
     def start(package_folder, **environment):
         home = tmp_path_factory.mktemp("server")
-        environment |= {
+        defaults = {
             "PYTHONPATH": os.pathsep.join(
                 [str(Path(__file__).parent / "offline"), str(package_folder)]
             ),
@@ -36,7 +36,7 @@ def offline_server(tmp_path_factory):
             "HF_HOME": str(home / "models"),
             "STANZA_RESOURCES_DIR": str(home / "models"),
         }
-        with server(SERVE, home, environment) as address:
+        with server(SERVE, home, defaults | environment) as address:
             yield address
         assert {path.name: path.read_text() for path in home.iterdir()} == {}
 

@@ -1,0 +1,42 @@
+"""Runs the bundled Stanza lemmatiser on only the words that need its network.
+
+Stanza spells out every word missing from its dictionary letter by letter, at each occurrence. Most
+of those are not inflected, as their Penn tag says, and are their own lemma.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+import stanza
+from stanza.models.common.doc import Word
+from stanza.pipeline.lemma_processor import LemmaProcessor
+
+_BASE_FORMS = {"NN", "JJ", "RB", "VB", "VBP", "CD", "LS", "ADD", "NFP", "SYM", "FW", "AFX", "UH"}
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+
+
+def _uninflected_lemma(word: Word) -> str | None:
+    text = word.text
+    if word.xpos == "NNP":  # the treebanks restore a name's capitals, but keep an acronym's
+        return text.capitalize() if text.islower() or (text.isupper() and len(text) > 5) else text
+    if word.xpos in _BASE_FORMS and text == text.lower():
+        return _THOUSANDS.sub("", text)
+    return None
+
+
+def add_lemmas(lemmatiser: LemmaProcessor, documents: Sequence[stanza.Document]) -> None:
+    words = [word for document in documents for word in document.iter_words()]
+    pairs = [(word.text, word.upos) for word in words]
+    known, lemmas = lemmatiser.trainer.skip_seq2seq(pairs), lemmatiser.trainer.predict_dict(pairs)
+    hard: dict[tuple[str, str], list[Word]] = defaultdict(list)
+    for word, pair, is_known, lemma in zip(words, pairs, known, lemmas, strict=True):
+        word.lemma = lemma if is_known else _uninflected_lemma(word)
+        if word.lemma is None:
+            hard[pair].append(word)
+    if hard:
+        rows = [{"id": n, "text": text, "upos": tag} for n, (text, tag) in enumerate(hard, start=1)]
+        spelled = lemmatiser.process(stanza.Document([rows])).iter_words()
+        for occurrences, found in zip(hard.values(), spelled, strict=True):
+            for word in occurrences:
+                word.lemma = found.lemma

@@ -1,0 +1,111 @@
+"""What can be downloaded, by name: Stanza's models for a language, and the multilingual encoder."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import huggingface_hub
+import requests
+import torch
+from stanza.resources import common
+
+from graphnlp_core import encoder
+from graphnlp_core.annotation import official
+from graphnlp_core.errors import InputError, MissingModelError
+from graphnlp_core.runtime.downloads import (
+    TIMEOUT_SECONDS,
+    Download,
+    RemoteFile,
+    failures_explained,
+)
+
+ENCODER = "multilingual-encoder"
+_STANZA = re.compile(r"stanza-(?P<language>.+?)(?P<coreference>-coreference)?")
+
+
+def title(name: str) -> str:
+    if name == ENCODER:
+        return "The multilingual encoder"
+    if not (parts := _STANZA.fullmatch(name)):
+        raise InputError(
+            f"Cannot fetch {name!r}. Choose umap, {ENCODER}, stanza-LANGUAGE or"
+            " stanza-LANGUAGE-coreference."
+        )
+    what = "coreference model" if parts["coreference"] else "models"
+    return f"Stanza's {official.language_name(official.stanza_code(parts['language']))} {what}"
+
+
+def absent(language: str) -> list[str]:
+    """Names the downloads that would add to what this machine can do in a language."""
+    names = []
+    if official.has_parser(language):
+        installed = official.installed_processors(language, official.models_folder())
+        if not installed:
+            names.append(f"stanza-{language}")
+        elif "coref" not in installed and official.has_coreference(language):
+            names.append(f"stanza-{language}-coreference")
+    if language != "en" and not encoder.has_multilingual_encoder():
+        names.append(ENCODER)
+    return names
+
+
+def plan(name: str) -> Download:
+    """Lists the files that are still needed. For Stanza's, this asks the hub for its index."""
+    heading = title(name)
+    if parts := _STANZA.fullmatch(name):
+        extra = official.COREFERENCE if parts["coreference"] else ()
+        return _stanza_plan(heading, parts["language"], extra)
+    wanted = () if encoder.has_multilingual_encoder() else encoder.MULTILINGUAL_FILES
+    files = (RemoteFile(huggingface_hub.hf_hub_url(encoder.MULTILINGUAL, f), f) for f in wanted)
+    return Download(heading, encoder.multilingual_folder(), tuple(files))
+
+
+def _stanza_plan(heading: str, language: str, extra: tuple[str, ...]) -> Download:
+    """Makes the addresses as `stanza.download` does, which gives no size and stops half-way."""
+    version, folder = common.DEFAULT_RESOURCES_VERSION, official.models_folder()
+    index_url = f"{common.DEFAULT_RESOURCES_URL}/resources_{version}.json"
+    with failures_explained(heading):
+        reply = requests.get(index_url, timeout=TIMEOUT_SECONDS)
+        reply.raise_for_status()
+        index = reply.json()
+    needed = official.model_files(index, language, official.PARSER + extra)
+    if not {"tokenize", *extra} <= set(needed):
+        raise InputError(f"The hub does not have {heading}.")
+    code, pattern = official.stanza_code(language), common.DEFAULT_MODEL_URL
+    files = []
+    for file in sorted({file for own in needed.values() for file in own}):
+        kind, package = file.split("/")
+        entry, path = index[code][kind][package], f"{code}/{file}.pt"
+        if not common.file_exists(folder / path, entry["md5"]):
+            url = common.expand_model_url(index, pattern).format(
+                resources_version=version, lang=code, filename=f"{file}.pt"
+            )
+            files.append(RemoteFile(url, path, (entry["md5"], entry.get("alternate_md5", ""))))
+    return Download(heading, folder, (*files, RemoteFile(index_url, "resources.json")))
+
+
+def fetch(download: Download) -> Iterator[int]:
+    """Yields the bytes received so far."""
+    yield from download.run()
+    for file in download.files:
+        if Path(file.path).parent.name == "coref":
+            _fetch_transformer(download.title, download.folder / file.path)
+
+
+def _fetch_transformer(heading: str, model: Path) -> None:
+    """A coreference model names its transformer, which Stanza reads from Hugging Face's cache."""
+    from transformers import AutoModel, AutoTokenizer
+
+    # Set aside meanwhile: alone, it would stop the language's other models from loading.
+    with TemporaryDirectory(prefix=".download-", dir=model.parent) as aside:
+        waiting = model.replace(Path(aside, model.name))
+        name = torch.load(waiting, map_location="cpu", weights_only=True)["config"]["bert_model"]
+        try:
+            AutoTokenizer.from_pretrained(name)
+            AutoModel.from_pretrained(name)
+        except (OSError, ValueError) as error:
+            raise MissingModelError(
+                f"{heading} could not be downloaded: its transformer, {name}, did not arrive."
+            ) from error
+        waiting.replace(model)
