@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from graphnlp_core.document import Document, Layer, Sentence, Source, Word
+from graphnlp_core.document import Document, Entity, Layer, Mention, Sentence, Source, Unit, Word
 from graphnlp_core.errors import MissingLayerError
 
 
@@ -66,6 +67,28 @@ class Corpus:
         """A row of (document, start, end) for each word."""
         rows = [(s.document, w.start, w.end) for s in self.sentences for w in s.sentence.words]
         return np.array(rows, dtype=np.int64).reshape(-1, 3)
+
+    @cached_property
+    def _first_sentences(self) -> list[int]:
+        return [0, *accumulate(len(document.sentences) for document in self.documents)]
+
+    def span_of(self, document: int, part: Mention | Entity | Unit) -> tuple[range, int]:
+        """Returns the numbers of the words in a part of a sentence, and of their head."""
+        sentence, _, _, words = self.sentences[self._first_sentences[document] + part.sentence]
+        return words[part.first : part.end], words[sentence.head_of(part.first, part.end)]
+
+    def words_at(self, offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Maps rows of (document, start, end) to the (first, end) of the words that they touch.
+
+        Characters between words count as touching the next word of their document, or its last.
+        """
+        document, starts, ends = self.word_spans.T
+        stride = 1 + max(len(each.text) for each in self.documents)
+        wanted = offsets[:, 0] * stride
+        first = (document * stride + ends).searchsorted(wanted + offsets[:, 1], side="right")
+        first = np.minimum(first, document.searchsorted(offsets[:, 0], side="right") - 1)
+        end = (document * stride + starts).searchsorted(wanted + offsets[:, 2])
+        return np.column_stack([first, np.maximum(end, first + 1)])
 
     def text_of(self, words: range) -> str:
         """Returns the characters typed for a run of words in one document."""

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from graphnlp_core.corpus import Corpus
+from graphnlp_core.errors import InputError
 
 if TYPE_CHECKING:
     import networkx
@@ -19,18 +20,27 @@ Indices = NDArray[np.int64]
 
 
 class Layout(StrEnum):
-    ARCS = "arcs"
-    TREE = "tree"
+    ARCS = "arcs"  # words or characters in a line, and other nodes under those that they cover
+    TREE = "tree"  # phrases over a line of words
+    LAYERS = "layers"  # top down, along directed edges
+    COLUMNS = "columns"  # the first node's kind on the left, and the rest on the right
     FORCE = "force"
 
 
 class Node(NamedTuple):
-    """One node, as a construction lists it: a (run of words, its head word) for each span."""
+    """One node, as a construction lists it: a (run of words, its head word) for each span.
+
+    Attributes:
+        characters: Each span's (start, end), for a node that may cover only part of a word.
+        note: What else its tooltip should say.
+    """
 
     id: str
     label: str
     kind: str
     spans: Sequence[tuple[range, int]]
+    characters: Sequence[tuple[int, int]] = ()
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +56,7 @@ class Nodes:
     ids: tuple[str, ...]
     labels: tuple[str, ...]
     kinds: tuple[str, ...]
+    notes: tuple[str, ...]
     span_nodes: Indices
     span_offsets: Indices
     span_words: Indices
@@ -62,10 +73,13 @@ class Nodes:
         spans = np.array(rows, dtype=np.int64).reshape(-1, 4)
         offsets = corpus.word_spans[spans[:, 1]]
         offsets[:, 2] = corpus.word_spans[spans[:, 2] - 1, 2]
+        exact = np.array([bool(node.characters) for node in listed], dtype=bool)[spans[:, 0]]
+        offsets[exact, 1:] = np.reshape([c for node in listed for c in node.characters], (-1, 2))
         return Nodes(
             ids=tuple(node.id for node in listed),
             labels=tuple(node.label for node in listed),
             kinds=tuple(node.kind for node in listed),
+            notes=tuple(node.note for node in listed),
             span_nodes=spans[:, 0],
             span_offsets=offsets,
             span_words=spans[:, 1:3],
@@ -74,6 +88,25 @@ class Nodes:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def __add__(self, other: "Nodes") -> "Nodes":
+        other = replace(other, span_nodes=other.span_nodes + len(self))
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        columns: list[Any] = [
+            a + b if isinstance(a, tuple) else np.concatenate([a, b]) for a, b in pairs
+        ]
+        return Nodes(*columns)
+
+    def __getitem__(self, chosen: Indices) -> "Nodes":
+        """`chosen` must be in ascending order."""
+        kept = np.isin(self.span_nodes, chosen)
+        ids, labels, kinds, notes = (
+            tuple(column[node] for node in chosen.tolist())
+            for column in (self.ids, self.labels, self.kinds, self.notes)
+        )
+        owners = chosen.searchsorted(self.span_nodes[kept])
+        spans = self.span_offsets[kept], self.span_words[kept], self.span_heads[kept]
+        return Nodes(ids, labels, kinds, notes, owners, *spans)
 
     def spans_of(self, node: int) -> slice:
         """Returns the rows of the span columns that belong to a node."""
@@ -97,13 +130,20 @@ def _incidence(rows: Indices, columns: Indices, shape: tuple[int, int]) -> spars
 
 @dataclass(frozen=True, eq=False)
 class Edges:
-    """Edge columns. Parallel edges are allowed, and an undirected edge is listed once."""
+    """Edge columns. Parallel edges are allowed, and an undirected edge is listed once.
+
+    Attributes:
+        marks: "uncertain" or "added" on an edge that is drawn apart from the rest, else "".
+        origins: In a hybrid graph, the construction that each edge came from.
+    """
 
     sources: Indices
     targets: Indices
     relations: NDArray[np.object_]
     weights: NDArray[np.float64]
     directed: NDArray[np.bool_]
+    marks: NDArray[np.object_]
+    origins: NDArray[np.object_]
 
     @staticmethod
     def of(
@@ -113,8 +153,9 @@ class Edges:
         weights: ArrayLike = 1.0,
         *,
         directed: ArrayLike,
+        marks: ArrayLike = "",
     ) -> "Edges":
-        """Builds edges from columns; a single relation, weight or direction serves them all."""
+        """Builds edges from columns; a single value serves them all."""
         starts = np.asarray(sources, dtype=np.int64)
 
         def column(values: ArrayLike, kind: type) -> NDArray[Any]:
@@ -126,6 +167,8 @@ class Edges:
             column(relations, object),
             column(weights, np.float64),
             column(directed, bool),
+            column(marks, object),
+            column("", object),
         )
 
     def __len__(self) -> int:
@@ -147,7 +190,17 @@ class Edges:
 
     def rows(self) -> Iterable[tuple[int, int, str, float, bool]]:
         """Yields (source, target, relation, weight, directed) in plain Python types."""
-        return zip(*(column.tolist() for column in vars(self).values()), strict=True)
+        columns = self.sources, self.targets, self.relations, self.weights, self.directed
+        return zip(*(column.tolist() for column in columns), strict=True)
+
+    def among(self, nodes: Indices) -> tuple[Indices, "Edges"]:
+        """Returns the edges between `nodes`: their numbers, and them with the nodes renumbered."""
+        size = 1 + max(column.max(initial=0) for column in (nodes, self.sources, self.targets))
+        position = np.full(size, -1)
+        position[nodes] = np.arange(len(nodes))
+        renumbered = replace(self, sources=position[self.sources], targets=position[self.targets])
+        numbers = np.flatnonzero((renumbered.sources >= 0) & (renumbered.targets >= 0))
+        return numbers, renumbered[numbers]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -158,6 +211,9 @@ class TextGraph:
         origin: Says what made the graph, and where the annotation under it came from.
         why_empty: The likely reason, and a next step, should the graph have no edges.
         evidence: Works out what lies behind an edge, given the graph and the edge's number.
+        arrows: What a directed edge's two ends are, for the legend.
+        removed: Edges that the construction pruned. They are drawn, but are no part of the graph.
+        penman: An AMR graph in PENMAN notation.
     """
 
     corpus: Corpus = field(repr=False)
@@ -167,6 +223,9 @@ class TextGraph:
     origin: str = ""
     why_empty: str = "There is only one word, so there is nothing to link."
     evidence: Callable[["TextGraph", int], str] | None = field(default=None, repr=False)
+    arrows: str = "head → dependent"
+    removed: Edges = field(default_factory=lambda: Edges.of([], [], "", directed=True))
+    penman: str | None = field(default=None, repr=False)
 
     def explain(self, edge: int) -> str:
         """Returns an edge in words, with the counts or confidence behind it."""
@@ -194,16 +253,25 @@ class TextGraph:
         spans: list[list[list[int]]] = [[] for _ in ids]
         for node, offsets in zip(nodes.span_nodes, nodes.span_offsets.tolist(), strict=True):
             spans[node].append(offsets)
+        edges = [
+            {"source": ids[s], "target": ids[t], "relation": r, "weight": w, "directed": d}
+            for s, t, r, w, d in self.edges.rows()
+        ]
+        for key, column in (("mark", self.edges.marks), ("origin", self.edges.origins)):
+            for edge in np.flatnonzero(column != "").tolist():
+                edges[edge][key] = column[edge]
         return {
             "nodes": [
                 dict(zip(("id", "label", "kind", "spans"), row, strict=True))
                 for row in zip(ids, nodes.labels, nodes.kinds, spans, strict=True)
             ],
-            "edges": [
-                {"source": ids[s], "target": ids[t], "relation": r, "weight": w, "directed": d}
-                for s, t, r, w, d in self.edges.rows()
-            ],
+            "edges": edges,
         }
+
+    def to_penman(self) -> str:
+        if self.penman is None:
+            raise InputError("Only an amr graph can be written as PENMAN.")
+        return self.penman
 
     def to_networkx(self) -> "networkx.MultiGraph":
         """Returns a `MultiDiGraph` if any edge is directed, and otherwise a `MultiGraph`.

@@ -11,6 +11,8 @@ from graphnlp_core.registry import Declaration, Options
 def _values(field: dict[str, Any]) -> str:
     if "enum" in field:
         return ", ".join(field["enum"])
+    if field["type"] == "string":
+        return "a file" if "suffixes" in field else "text"
     return f"{field['minimum']} to {field['maximum']}" if "minimum" in field else "true, false"
 
 

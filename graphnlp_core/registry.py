@@ -56,6 +56,17 @@ def option(
     )
 
 
+def file_option(
+    title: str, description: str, suffixes: list[str], only_if: dict[str, Any] | None = None
+) -> Any:
+    """Declares a field that holds a file's contents, empty by default. It is never a path.
+
+    A page offers an upload and a box to edit, and the command line reads the file that it is given.
+    """
+    extra: dict[str, Any] = {"only_if": only_if or {}, "suffixes": suffixes}
+    return Field("", title=title, description=description, json_schema_extra=extra)
+
+
 def seed_option() -> Any:
     return option(0, "Seed", "The same seed gives the same run.", (0, 2**31 - 1))
 

@@ -15,7 +15,7 @@ from graphnlp_core.graph import Nodes
 from graphnlp_core.runtime.cache import remember
 from graphnlp_core.runtime.device import choose_device
 
-_WHOLE_TEXT_KINDS = {"sentence", "document"}
+_WHOLE_TEXT_KINDS = {"sentence", "paragraph", "document"}
 
 
 def _visible(words: list[Word] | tuple[Word, ...]) -> Words:

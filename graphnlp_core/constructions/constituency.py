@@ -46,4 +46,5 @@ DECLARATION = Construction(
     options=ConstituencyOptions,
     needs=lambda _: [Layer.CONSTITUENTS],
     build=_build,
+    sample="telescope",
 )

@@ -77,4 +77,5 @@ DECLARATION = Construction(
     options=CooccurrenceOptions,
     needs=lambda options: parts.layers_for(options.words),
     build=_build,
+    sample="bees",
 )

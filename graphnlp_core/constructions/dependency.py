@@ -48,4 +48,5 @@ DECLARATION = Construction(
     options=DependencyOptions,
     needs=lambda _: [Layer.DEPENDENCIES],
     build=_build,
+    sample="telescope",
 )

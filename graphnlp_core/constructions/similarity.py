@@ -102,4 +102,5 @@ DECLARATION = Construction(
     options=SimilarityOptions,
     needs=lambda options: parts.layers_for(options.words),
     build=_build,
+    sample="banks",
 )

@@ -16,7 +16,7 @@ def every_choice(name):
     choices = {
         option: field.get("enum", [False, True])
         for option, field in fields.items()
-        if "minimum" not in field
+        if "enum" in field or field["type"] == "boolean"
     }
     return [
         dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values())
