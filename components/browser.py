@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 import plotly
-import pyvis
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from graphnlp_core.drawing.standalone import CURVES_SCRIPT, VIS_SCRIPT
 from graphnlp_core.runtime.cache import content_key
 
 _VIEWER = Path(__file__).parent / "viewer"
 _FILES = {
     "viewer": _VIEWER / "main.js",
-    "vis": Path(pyvis.__file__).parent / "lib" / "vis-9.1.2" / "vis-network.min.js",
+    "vis": VIS_SCRIPT,
+    "curves": CURVES_SCRIPT,
     "plotly": Path(plotly.__file__).parent / "package_data" / "plotly.min.js",
 }
 
@@ -24,7 +25,9 @@ _FILES = {
 @cache
 def _addresses() -> dict[str, str]:
     """Serves each script's folder once, under a name that changes when its contents do."""
-    version = content_key(plotly.__version__, [p.read_bytes() for p in sorted(_VIEWER.iterdir())])
+    version = content_key(
+        plotly.__version__, [p.read_bytes() for p in [CURVES_SCRIPT, *sorted(_VIEWER.iterdir())]]
+    )
     served = {
         name: declare_component(f"{name}_{version[:12]}", path=file.parent).name
         for name, file in _FILES.items()

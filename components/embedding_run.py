@@ -7,10 +7,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from components import workers
 from components.forms import construction_choice
+from components.graph_panel import Recipe
 from components.jobs import ensure_job, ensure_training, follow, job_status
 from components.learning_run import learning_job, learning_status
 from components.messages import plain
-from graphnlp_core import Corpus, TextGraph, build
+from graphnlp_core import Corpus, TextGraph
 from graphnlp_core.analysis.projection import Projection, pca, project_layers
 from graphnlp_core.layers import LAYERS
 from graphnlp_core.learning.embedding import Embedding, embed
@@ -26,7 +27,7 @@ def chosen_graph(corpus: Corpus, controls: DeltaGenerator) -> TextGraph | None:
     """Asks for a graph in `controls`. Returns `None` while it is still being learned."""
     with controls:
         if corpus.labels is None:
-            name, options = construction_choice("Graph", "embedded", _LEARNED)
+            name, options = construction_choice("Graph", "embedded", corpus, _LEARNED)
         else:
             start, options = default_start(True, len(corpus.documents), LearningSettings().degree)
             titles = {start: "Nearest documents by TF-IDF", **_LEARNED}
@@ -37,7 +38,7 @@ def chosen_graph(corpus: Corpus, controls: DeltaGenerator) -> TextGraph | None:
                 key="embedded_corpus",
                 persist_state="session",
             )
-    return _learned_graph(corpus) if name in _LEARNED else remember(build, name, corpus, **options)
+    return _learned_graph(corpus) if name in _LEARNED else Recipe(name, options, None).graph(corpus)
 
 
 def _learned_graph(corpus: Corpus) -> TextGraph | None:

@@ -1,54 +1,35 @@
 """Widgets made from declarations of options. Their values survive a change of page."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
 import streamlit as st
 
-from components.messages import explain, plain
+from components.annotations import text_key
+from components.messages import explain
+from components.option_widgets import widget
+from graphnlp_core import Corpus
 from graphnlp_core.constructions import CONSTRUCTIONS
 from graphnlp_core.layers import LAYERS
 from graphnlp_core.registry import Options
-
-_CHOICE_NAMES = {"tfidf": "TF-IDF", "knn": "kNN", "pmi": "PMI"}
-_WIDEST_SLIDER = 1000
-
-
-def _widget(field: Mapping[str, Any], key: str) -> object:
-    label, default = field["title"], field["default"]
-    common: dict[str, Any] = {
-        "key": key,
-        "help": plain(field["description"]),
-        "persist_state": "session",
-    }
-    if "enum" in field:
-        return st.radio(
-            label,
-            field["enum"],
-            field["enum"].index(default),
-            format_func=lambda value: _CHOICE_NAMES.get(value, value),
-            horizontal=True,
-            **common,
-        )
-    if field["type"] == "boolean":
-        return st.toggle(label, default, **common)
-    low, high = field["minimum"], field["maximum"]
-    if field["type"] == "integer":
-        widget: Any = st.slider if high - low <= _WIDEST_SLIDER else st.number_input
-        return widget(label, int(low), int(high), default, **common)
-    step = 0.01 if high > 0.1 else 0.001
-    return st.slider(label, float(low), float(high), float(default), step, format="%g", **common)
+from graphnlp_core.runtime.cache import remember
 
 
 def options_form(
-    options: type[Options], prefix: str, names: Collection[str] | None = None
+    options: type[Options],
+    prefix: str,
+    names: Collection[str] | None = None,
+    text: Corpus | None = None,
+    choices: Mapping[str, list[str]] | None = None,
 ) -> dict[str, object]:
     """Shows the named options, or all, leaving out those that the others make irrelevant."""
     values: dict[str, object] = {}
     for name, field in options.fields().items():
-        relevant = all(values[other] in wanted for other, wanted in field["only_if"].items())
-        if relevant and (names is None or name in names):
-            values[name] = _widget(field, f"{prefix}.{name}")
+        relevant = all(values.get(other) in wanted for other, wanted in field["only_if"].items())
+        if relevant and field["type"] != "object" and (names is None or name in names):
+            offered, key = (choices or {}).get(name), f"{prefix}.{name}"
+            if text and offered is not None and field["type"] == "string":
+                key += f".{text_key(text)}"  # words picked in one text mean nothing in the next
+            values[name] = widget(field, key, offered)
     return values
 
 
@@ -59,12 +40,24 @@ def settings_form(options: type[Options], prefix: str, main: Collection[str]) ->
         return values | options_form(options, prefix, set(options.fields()) - set(main))
 
 
-def construction_options(name: str, scope: str = "") -> dict[str, object]:
-    """A construction's options and explanation. Pages with one `scope` share its values."""
-    with st.popover("Options"), st.container(width=400):
-        values = options_form(CONSTRUCTIONS[name].options, f"{scope}{name}")
-        st.divider()
-        explain(CONSTRUCTIONS[name])
+def _choices(name: str, text: Corpus) -> dict[str, list[str]]:
+    return CONSTRUCTIONS[name].choices(text)
+
+
+def construction_form(name: str, prefix: str, text: Corpus) -> dict[str, object]:
+    """A construction's options, and for a hybrid those of each construction in it."""
+    options = CONSTRUCTIONS[name].options
+    takes_text = any(
+        field["type"] in ("string", "array") and "enum" not in field
+        for field in options.fields().values()
+    )
+    choices = remember(_choices, name, text) if takes_text else None
+    values = options_form(options, prefix, text=text, choices=choices)
+    if isinstance(merged := values.get("constructions"), list):
+        values["options"] = own = dict[str, object]()
+        for member in merged:
+            with st.expander(construction_title(member)):
+                own[member] = construction_form(member, f"{prefix}.{member}", text)
     return values
 
 
@@ -73,10 +66,15 @@ def construction_title(name: str) -> str:
 
 
 def construction_choice(
-    label: str, key: str, others: Mapping[str, str] | None = None, scope: str = ""
+    label: str, key: str, text: Corpus, others: Mapping[str, str] | None = None, scope: str = ""
 ) -> tuple[str, dict[str, object]]:
-    """Returns a construction's name and options, or one of `others`, given as name: title."""
-    titles = {name: construction_title(name) for name in CONSTRUCTIONS} | dict(others or {})
+    """Returns a construction's name and options, or one of `others`, given as name: title.
+
+    Pages with one `scope` share the values of the options.
+    """
+    titles = {
+        name: construction_title(name) for name in sorted(CONSTRUCTIONS, key=construction_title)
+    } | dict(others or {})
     name = st.selectbox(
         label,
         list(titles),
@@ -85,7 +83,13 @@ def construction_choice(
         key=key,
         persist_state="session",
     )
-    return name, construction_options(name, scope) if name in CONSTRUCTIONS else {}
+    if name not in CONSTRUCTIONS:
+        return name, {}
+    with st.popover("Options"), st.container(width=400):
+        options = construction_form(name, f"{scope}{name}", text)
+        st.divider()
+        explain(CONSTRUCTIONS[name])
+    return name, options
 
 
 def layer_choice() -> str:

@@ -1,65 +1,107 @@
 """The text and its graphs side by side, linked by the words that they cover."""
 
-import logging
-from typing import Any
-
 import streamlit as st
 
-from components.browser import mount
-from components.forms import construction_options, construction_title
-from components.messages import plain
+from components.forms import construction_form, construction_title
+from components.graph_panel import VIEWS, GraphPanel, Recipe, Scene, reported
+from components.graph_tables import export_buttons
+from components.messages import explain
+from components.text_input import load_sample
 from components.text_view import sentence_range, text_view
-from graphnlp_core import Corpus, GraphNLPError, build
-from graphnlp_core.drawing.network import network_data
-from graphnlp_core.drawing.panel import MOST_NODES, READABLE_NODES, READABLE_WORDS, draw
-from graphnlp_core.runtime.cache import content_key, remember
+from components.tools import PICKING_TOOLS, TOOLS
+from graphnlp_core import Corpus, export
+from graphnlp_core.annotation import ANNOTATORS
+from graphnlp_core.constructions import CONSTRUCTIONS
+from graphnlp_core.drawing.part import MOST_NODES, READABLE_NODES, READABLE_WORDS
+from graphnlp_core.exports import PICTURES
 
-_LOG = logging.getLogger(__name__)
-
-
-def _panel_content(
-    name: str, corpus: Corpus, options: dict[str, object], sentences: range, nodes: int
-) -> dict[str, Any]:
-    graph = remember(build, name, corpus, **options)
-    panel = draw(graph, sentences, nodes)
-    notes = [panel.counts, graph.origin]
-    if any(placed.sentence.split for placed in corpus.sentences):
-        notes.append("A sentence too long to parse was split.")
-    return {
-        "network": network_data(panel.network),
-        "legend": panel.legend,
-        "inReadingOrder": panel.in_reading_order,
-        "caption": " ".join(notes),
-        "problem": "" if len(graph.edges) else f"No edges. {graph.why_empty}",
-    }
+_NO_TOOL = "Side by side"
 
 
-def _panel(name: str, corpus: Corpus, sentences: range, nodes: int, alone: bool) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{construction_title(name)}**", width="stretch")
-        options = construction_options(name)
-    try:
-        content = remember(_panel_content, name, corpus, options, sentences, nodes)
-    except GraphNLPError as error:
-        st.warning(plain(str(error)))
-    except Exception:
-        _LOG.exception("The %s panel failed.", name)
-        st.error("This graph could not be built. The server's log has the details.")
-    else:
-        mount("panel", f"panel.{name}", {**content, "alone": alone, "text": content_key(corpus)})
+def _copies(name: str) -> list[int]:
+    """The numbers of a construction's panels."""
+    return st.session_state.setdefault("copies", {}).setdefault(name, [1])
 
 
-def _rows(names: list[str], per_row: int | None) -> list[list[str]]:
+def _key(name: str, copy: int) -> str:
+    return name if copy == 1 else f"{name}~{copy}"
+
+
+def _add_copy(name: str, key: str) -> None:
+    state, copies = st.session_state, _copies(name)
+    copies.append(copies[-1] + 1)
+    for setting in [str(own) for own in state if str(own).startswith(f"{key}.")]:
+        state[_key(name, copies[-1]) + setting.removeprefix(key)] = state[setting]
+
+
+def _recipe(name: str, copy: int, text: Corpus) -> Recipe:
+    key = _key(name, copy)
+    with st.popover("Options"), st.container(width=400):
+        with st.container(horizontal=True):
+            st.button(
+                "Add a copy",
+                key=f"copy.{key}",
+                help="A second panel, to compare other options or another annotator.",
+                on_click=_add_copy,
+                args=(name, key),
+            )
+            sample = CONSTRUCTIONS[name].sample
+            st.button("Load its sample", key=f"load.{key}", on_click=load_sample, args=(sample,))
+            if copy > 1:
+                st.button("Remove", key=f"drop.{key}", on_click=_copies(name).remove, args=(copy,))
+        options = construction_form(name, key, text)
+        annotator = st.selectbox(
+            "Annotated by",
+            [annotator for annotator in ANNOTATORS if annotator != "imported"],
+            None,
+            placeholder="the page's annotator",
+            key=f"{key}.annotator",
+            persist_state="session",
+        )
+        st.divider()
+        explain(CONSTRUCTIONS[name])
+    return Recipe(name, options, annotator)
+
+
+def _panel(name: str, copy: int, scene: Scene, alone: bool) -> GraphPanel:
+    key, title = _key(name, copy), construction_title(name) + (f" {copy}" if copy > 1 else "")
+    with st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", key=f"head-{key}"
+    ):
+        st.markdown(f"**{title}**", width="stretch")
+        view = st.segmented_control(
+            f"View of {title}",
+            VIEWS,
+            default=VIEWS[0],
+            required=True,
+            label_visibility="collapsed",
+            key=f"view.{key}",
+            persist_state="session",
+        )
+        recipe = _recipe(name, copy, scene.text)
+        exports = st.popover("Export")
+    panel = GraphPanel(key, title, recipe, scene, view, alone, st.container())
+
+    def contents(form: str) -> str:
+        drawn = scene.draw(panel.graph, panel.emphasis) if form in PICTURES else None
+        return export(panel.graph, form, drawn)
+
+    with exports, st.container(width=260):
+        export_buttons(key, name, contents)
+    return panel
+
+
+def _rows(panels: list[tuple[str, int]], per_row: int | None) -> list[list[tuple[str, int]]]:
     """By default two to a row, with an odd first one across the top."""
-    if per_row is None and len(names) % 2:
-        return [names[:1], *_rows(names[1:], 2)]
+    if per_row is None and len(panels) % 2:
+        return [panels[:1], *_rows(panels[1:], 2)]
     size = per_row or 2
-    return [names[start : start + size] for start in range(0, len(names), size)]
+    return [panels[start : start + size] for start in range(0, len(panels), size)]
 
 
-def graph_panels(corpus: Corpus, names: list[str]) -> None:
+def graph_panels(text: Corpus, names: list[str]) -> None:
     with st.sidebar:
-        sentences = sentence_range(corpus, "graphs", READABLE_WORDS)
+        sentences = sentence_range(text, "graphs", READABLE_WORDS)
         with st.expander("Drawing"):
             nodes = st.number_input(
                 "Nodes shown",
@@ -74,10 +116,29 @@ def graph_panels(corpus: Corpus, names: list[str]) -> None:
             per_row = st.segmented_control(
                 "Panels in a row", [1, 2, 3, 4], key="per_row", persist_state="session"
             )
-    text_view(corpus, "graphs", sentences, READABLE_WORDS)
+    tool = st.segmented_control(
+        "Tool",
+        [_NO_TOOL, *TOOLS],
+        default=_NO_TOOL,
+        required=True,
+        label_visibility="collapsed",
+        key="tool",
+        persist_state="session",
+    )
+    text_view(text, "graphs", sentences, READABLE_WORDS, picking=tool in PICKING_TOOLS)
     if not names:
         st.info("Choose at least one construction in the sidebar.")
-    for row in _rows(names, per_row):
-        for name, column in zip(row, st.columns(len(row), gap="small"), strict=True):
+        return
+    controls, scene, built = st.container(), Scene(text, sentences, nodes), []
+    for row in _rows([(name, copy) for name in names for copy in _copies(name)], per_row):
+        for (name, copy), column in zip(row, st.columns(len(row), gap="small"), strict=True):
             with column:
-                _panel(name, corpus, sentences, nodes, alone=len(row) == 1)
+                panel = _panel(name, copy, scene, alone=len(row) == 1)
+            with reported(panel.body):
+                if tool == _NO_TOOL:
+                    panel.show()
+                elif panel.graph:
+                    built.append(panel)
+    if built:
+        with reported(controls):
+            TOOLS[tool](built, scene)

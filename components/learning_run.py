@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from components.annotations import annotated_for, text_key
 from components.browser import mount
 from components.jobs import ensure_training, job_status
 from components.messages import plain
@@ -30,6 +31,8 @@ def learning_job(corpus: Corpus) -> Job[Any]:
     construction, options = st.session_state.get("learning.start", (None, None))
     if corpus.labels is not None:
         construction = options = None
+    elif construction is not None:
+        corpus = annotated_for(corpus, construction, options)
     settings = st.session_state.get("learning.settings", LearningSettings())
     return ensure_training(SLOT, partial(learn, corpus, construction, options, settings))
 
@@ -51,7 +54,7 @@ def show_run(job: Job[Any], sentences: range) -> None:
     sent = [checkpoints[0], *checkpoints[1:][-1:]] if active else checkpoints
     content = {
         "run": content_key(job.key, shown),
-        "text": content_key(setup.graph.corpus),
+        "text": text_key(setup.graph.corpus),
         "live": active,
         "stage": remember(playback.stage, setup, shown),
         "checkpoints": [playback.checkpoint_frames(setup, point, shown) for point in sent],

@@ -16,6 +16,8 @@ _STYLE = """<style>
 [data-testid="stMainBlockContainer"] [data-testid="stVerticalBlock"] { gap: 0.6rem; }
 [data-testid="stSidebarHeader"] { height: 2.6rem; margin-bottom: 0; }
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.7rem; }
+[class*="st-key-head-"] button { min-height: 1.9rem; height: 1.9rem; padding: 0 0.5rem; }
+[class*="st-key-head-"] button p { font-size: 0.85rem; }
 </style>"""
 
 

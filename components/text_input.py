@@ -1,26 +1,26 @@
 """The text that every page works on, and its annotation."""
 
-from pathlib import PurePath
+from collections.abc import Iterable
 
 import streamlit as st
 
+from components.annotations import layers_to_compute
 from components.messages import plain
 from graphnlp_core import Corpus, GraphNLPError, Layer, annotate_corpus, limits
 from graphnlp_core.annotation import ANNOTATORS, annotate_texts
 from graphnlp_core.annotation.official import language_name, languages
-from graphnlp_core.document import DOCUMENT_LAYERS
 from graphnlp_core.formats.annotated import SUFFIXES
-from graphnlp_core.formats.samples import samples
-from graphnlp_core.formats.texts import Texts, decode
+from graphnlp_core.formats.samples import Sample, samples
+from graphnlp_core.formats.texts import as_one_file, decode, texts_of_files
 from graphnlp_core.runtime.cache import remember
 
 _OWN = "Your own text"
-_SENTENCE_LAYERS = [layer for layer in Layer if layer not in DOCUMENT_LAYERS]
+_TABLES = (".csv", ".tsv")
 _PREVIEW_CHARACTERS = 3000
 
 
-def _sample_text(name: str) -> str:
-    return samples("texts")[name].content.texts[0].strip()
+def _samples() -> dict[str, Sample]:
+    return samples("texts") | samples("corpora")
 
 
 def _own_texts() -> dict[str, str]:
@@ -43,11 +43,23 @@ def _replace(widget: str) -> None:
 def _load_choice(key: str) -> None:
     if key != _key("sample"):  # Streamlit still calls back for a widget that was replaced
         return
+    _load(st.session_state[key])
+
+
+def _load(name: str) -> None:
     state, own = st.session_state, _own_texts()
-    state.sample = state[key]
-    state.text = own[state.sample] if state.sample in own else _sample_text(state.sample)
+    state.sample, state.text = name, own[name] if name in own else _samples()[name].typed
     state.input = ""
     _replace("text")
+
+
+def load_sample(name: str) -> None:
+    _load(name)
+    _replace("sample")
+
+
+def _file_name(choice: str) -> str:
+    return _samples()[choice].file if choice in _samples() else choice
 
 
 def _keep_own_text(key: str) -> None:
@@ -56,26 +68,29 @@ def _keep_own_text(key: str) -> None:
         return
     state, own = st.session_state, _own_texts()
     if state.sample not in own:
-        state.sample = f"{_OWN} {len(own) + 1}" if own[_OWN] else _OWN
+        table = ".csv" if _file_name(state.sample).endswith(".csv") else ""
+        state.sample = f"{_OWN} {len(own) + 1}{table}" if own[_OWN] or table else _OWN
         _replace("sample")
     own[state.sample] = state.text = state[key]
     state.input = ""
 
 
 def _open_file(key: str) -> None:
-    """A file becomes one more of the user's texts, so that it overwrites none."""
+    """A file, or several as one table, becomes a new text, so that it overwrites none."""
     state, own = st.session_state, _own_texts()
-    if key != _key("file") or state[key] is None:
+    if key != _key("file") or not state[key]:
         return
-    file = state[key]
     _replace("file")
     try:
-        text = decode(file.getvalue(), file.name)
+        files = [(file.name, decode(file.getvalue(), file.name)) for file in state[key]]
+        name, text = files[0]
+        if len(files) > 1:
+            name, text = as_one_file(texts_of_files(files), f"{name} and {len(files) - 1} more")
     except GraphNLPError as error:
         state.file_problem = str(error)
         return
-    taken = file.name in own and own[file.name] != text
-    state.sample = f"{len(own) + 1}: {file.name}" if taken else file.name
+    taken = name in own and own[name] != text
+    state.sample = f"{len(own) + 1}: {name}" if taken else name
     own[state.sample] = state.text = text
     state.input, state.file_problem = "", None
     _replace("sample")
@@ -85,8 +100,10 @@ def _open_file(key: str) -> None:
 def _file_input() -> None:
     with st.popover("Open a file", width="stretch"):
         st.file_uploader(
-            "Text, CoNLL-U, bracketed trees or PENMAN, in UTF-8",
-            [".txt", ".md", *SUFFIXES],
+            "Text, CoNLL-U, bracketed trees or PENMAN, in UTF-8. Several files,"
+            " or a table with a text column, make a corpus.",
+            [".txt", ".md", ".sql", *_TABLES, *SUFFIXES],
+            accept_multiple_files=True,
             max_upload_size=limits.FILE_BYTES // 10**6,
             key=_key("file"),
             on_change=_open_file,
@@ -97,10 +114,10 @@ def _file_input() -> None:
 
 
 def text_input() -> None:
-    texts = samples("texts")
+    texts = _samples()
     choice = st.session_state.setdefault("sample", next(iter(texts)))
     if "text" not in st.session_state:
-        st.session_state.text = _sample_text(choice)
+        st.session_state.text = texts[choice].typed
     names = [*texts, *_own_texts()]
     st.selectbox(
         "Sample",
@@ -113,7 +130,8 @@ def text_input() -> None:
     )
     # The browser would send a whole treebank back with every click.
     too_long = (
-        choice.endswith(tuple(SUFFIXES)) and len(st.session_state.text) > limits.TEXT_CHARACTERS
+        choice.endswith((*_TABLES, *SUFFIXES))
+        and len(st.session_state.text) > limits.TEXT_CHARACTERS
     )
     st.text_area(
         "Text (the start of it)" if too_long else "Text",
@@ -154,15 +172,23 @@ def annotation_input() -> None:
     )
 
 
-def current_text() -> Corpus:
+def current_text(needed: Iterable[Layer] = ()) -> Corpus:
+    """`needed` spares annotating twice a text that will need more than a sentence's layers."""
     state = st.session_state
-    texts = Texts((state.text,), form=SUFFIXES.get(PurePath(state.sample).suffix.lower()))
+    texts = texts_of_files([(_file_name(state.sample), state.text)])
+    advice = "Use a part of it, or the command line."
+    if len(texts.texts) > 1:
+        size = sum(map(len, texts.texts))
+        limits.check_size(size, limits.TEXT_CHARACTERS, "The texts have {} characters", advice)
     with st.spinner("Annotating…"):
         corpus = remember(
-            annotate_texts, texts, state.get("language"), state.get("annotator"), _SENTENCE_LAYERS
+            annotate_texts,
+            texts,
+            state.get("language"),
+            state.get("annotator"),
+            layers_to_compute(needed),
         )
     size = sum(len(document.text) for document in corpus.documents)
-    advice = "Use a part of it, or the command line."
     limits.check_size(size, limits.TEXT_CHARACTERS, "The text has {} characters", advice)
     state.text_language = corpus.language
     return corpus
@@ -184,5 +210,5 @@ def text_or_corpus() -> Corpus:
         return current_text()
     content = corpora[name].content
     return remember(
-        annotate_corpus, content.texts, content.labels, content.splits, layers=_SENTENCE_LAYERS
+        annotate_corpus, content.texts, content.labels, content.splits, layers=layers_to_compute()
     )

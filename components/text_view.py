@@ -4,11 +4,12 @@ from typing import Any
 
 import streamlit as st
 
+from components.annotations import text_key
 from components.browser import mount
 from graphnlp_core import Corpus
 from graphnlp_core.document import has_blank_line
-from graphnlp_core.drawing.panel import readable_sentences
-from graphnlp_core.runtime.cache import content_key, remember
+from graphnlp_core.drawing.part import readable_sentences
+from graphnlp_core.runtime.cache import remember
 
 
 def _set_range(name: str, sentences: range) -> None:
@@ -17,7 +18,7 @@ def _set_range(name: str, sentences: range) -> None:
 
 def sentence_range(corpus: Corpus, name: str, readable_words: int) -> range:
     """A slider that opens on a readable part of each new text."""
-    count, text = len(corpus.sentences), content_key(corpus)
+    count, text = len(corpus.sentences), text_key(corpus)
     if count == 1:
         return range(1)
     if st.session_state.get(f"{name}.text") != text:
@@ -42,18 +43,27 @@ def _gap(between: str) -> str:
 
 def _pieces(corpus: Corpus) -> dict[str, Any]:
     """Returns each word's characters and those before it; the browser never sees offsets."""
-    gaps, words = [], []
+    gaps: list[str] = []
+    words: list[str] = []
     for document in corpus.documents:
         done = 0
         for word in document.words:
-            gaps.append(_gap(document.text[done : word.start]) if done else "")
+            gaps.append(_gap(document.text[done : word.start]) if done else "\n" * bool(words))
             words.append(document.text[max(done, word.start) : word.end])
             done = word.end
-    return {"gaps": gaps, "words": words, "text": content_key(corpus)}
+    return {"gaps": gaps, "words": words, "text": text_key(corpus)}
 
 
-def text_view(corpus: Corpus, name: str, sentences: range, readable_words: int) -> None:
-    """Greys the words outside `sentences`. Clicking one moves `name`'s range to it."""
+def text_view(
+    corpus: Corpus, name: str, sentences: range, readable_words: int, picking: bool = False
+) -> None:
+    """Greys the words outside `sentences`. Clicking one moves `name`'s range to it.
+
+    With `picking`, a click on a word or a node in any view is left in `session_state.picked`.
+    """
+
+    def pick() -> None:
+        st.session_state.picked = st.session_state[f"{name}.words"].get("picked")
 
     def move() -> None:
         word = st.session_state[f"{name}.words"].get("outside")
@@ -63,5 +73,5 @@ def text_view(corpus: Corpus, name: str, sentences: range, readable_words: int) 
 
     placed = corpus.sentences
     shown = [placed[sentences[0]].words.start, placed[sentences[-1]].words.stop]
-    content = {**remember(_pieces, corpus), "shown": shown}
-    mount("text", f"{name}.words", content, on_outside_change=move)
+    content = {**remember(_pieces, corpus), "shown": shown, "picking": picking}
+    mount("text", f"{name}.words", content, on_outside_change=move, on_picked_change=pick)

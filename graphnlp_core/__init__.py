@@ -11,6 +11,7 @@ from graphnlp_core.constructions import build
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Document, Layer
 from graphnlp_core.errors import GraphNLPError
+from graphnlp_core.exports import export
 from graphnlp_core.graph import TextGraph
 
 __all__ = [
@@ -22,4 +23,5 @@ __all__ = [
     "annotate",
     "annotate_corpus",
     "build",
+    "export",
 ]

@@ -13,6 +13,7 @@ from graphnlp_core import commands
 from graphnlp_core.annotation import ANNOTATORS
 from graphnlp_core.constructions import CONSTRUCTIONS
 from graphnlp_core.errors import GraphNLPError, InputError
+from graphnlp_core.exports import FORMATS
 from graphnlp_core.layers import LAYERS
 from graphnlp_core.learning.settings import EmbeddingSettings, LearningSettings
 from graphnlp_core.reference import options_help
@@ -39,11 +40,12 @@ def _port(text: str) -> int:
 
 def _add_text_arguments(parser: argparse.ArgumentParser, file_optional: bool = False) -> None:
     parser.add_argument(
-        "file",
+        "files",
         metavar="FILE",
         type=Path,
-        nargs="?" if file_optional else None,
-        help="text, CoNLL-U, bracketed trees, PENMAN, or a .csv or .tsv table with a text column",
+        nargs="*" if file_optional else "+",
+        help="text, CoNLL-U, bracketed trees, PENMAN, or a .csv or .tsv table with a text column;"
+        " several make a corpus",
     )
     parser.add_argument(
         "--annotator", choices=ANNOTATORS, help="default: chosen by format and language"
@@ -104,7 +106,7 @@ def _parser() -> argparse.ArgumentParser:
     build = command("build", commands.build)
     _add_text_arguments(build)
     _add_graph_arguments(build, required=True)
-    build.add_argument("--format", choices=["json", "csv"], default="json", help="csv lists edges")
+    build.add_argument("--format", choices=FORMATS, default="json", help="csv lists edges")
 
     learn = command("learn", commands.learn)
     _add_text_arguments(learn, file_optional=True)

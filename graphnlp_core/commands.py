@@ -5,16 +5,18 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from graphnlp_core import constructions, serving
 from graphnlp_core.annotation import annotate_texts
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Layer
 from graphnlp_core.errors import InputError
+from graphnlp_core.exports import export
 from graphnlp_core.formats.conllu import write_conllu
 from graphnlp_core.formats.samples import sample_corpus
 from graphnlp_core.formats.tables import write_csv
-from graphnlp_core.formats.texts import Texts, read_texts
+from graphnlp_core.formats.texts import Texts, read_file, read_texts
 from graphnlp_core.learning.settings import EmbeddingSettings, LearningSettings, default_start
 
 
@@ -26,12 +28,24 @@ def _annotated(texts: Texts, arguments: Namespace, layers: Iterable[Layer]) -> C
     return annotate_texts(texts, arguments.language, arguments.annotator, layers)
 
 
+def _options(name: str, arguments: Namespace) -> dict[str, object]:
+    """An option that holds a file's contents is given here by its path."""
+
+    def holds_a_file(key: str) -> bool:
+        member, _, own = key.rpartition(".")  # a hybrid's options name their construction
+        return "suffixes" in constructions.CONSTRUCTIONS[member or name].options.fields().get(
+            own, {}
+        )
+
+    return {k: read_file(Path(v)) if holds_a_file(k) else v for k, v in arguments.option}
+
+
 def _start(texts: Texts, arguments: Namespace, degree: int) -> tuple[str, Mapping[str, object]]:
     """The construction that was named, or else the usual one for this input."""
     if arguments.construction:
-        return arguments.construction, dict(arguments.option)
+        return arguments.construction, _options(arguments.construction, arguments)
     name, options = default_start(texts.labels is not None, len(texts.texts), degree)
-    return name, options | dict(arguments.option)
+    return name, options | _options(name, arguments)
 
 
 def serve(arguments: Namespace) -> str:
@@ -71,30 +85,26 @@ def _download(name: str) -> None:
 
 def annotate(arguments: Namespace) -> str:
     """Print a text's annotation as CoNLL-U."""
-    return write_conllu(_annotated(read_texts(arguments.file), arguments, Layer))
+    return write_conllu(_annotated(read_texts(*arguments.files), arguments, Layer))
 
 
 def build(arguments: Namespace) -> str:
     """Print a text's graph."""
-    name, options = arguments.construction, dict(arguments.option)
+    name, options = arguments.construction, _options(arguments.construction, arguments)
     layers = constructions.layers_needed(name, **options)
-    corpus = _annotated(read_texts(arguments.file), arguments, layers)
+    corpus = _annotated(read_texts(*arguments.files), arguments, layers)
     graph = constructions.build(name, corpus, **options)
     if not len(graph.edges):
         _report(f"The graph has no edges. {graph.why_empty}")
-    records = graph.to_dict()
-    if arguments.format == "csv":
-        header = ["source", "target", "relation", "weight", "directed"]
-        return write_csv(header, ([edge[key] for key in header] for edge in records["edges"]))
-    return json.dumps(records, ensure_ascii=False) + "\n"
+    return export(graph, arguments.format)
 
 
 def learn(arguments: Namespace) -> str:
     """Learn a graph with IDGL, and print the scores as JSON."""
-    if (arguments.file is None) == (arguments.dataset is None):
+    if (not arguments.files) == (arguments.dataset is None):
         raise InputError("Give either FILE or --dataset NAME.")
     settings = LearningSettings.parse({"seed": arguments.seed, **dict(arguments.setting)})
-    texts = read_texts(arguments.file) if arguments.file else sample_corpus(arguments.dataset)
+    texts = read_texts(*arguments.files) if arguments.files else sample_corpus(arguments.dataset)
     name, options = _start(texts, arguments, settings.degree)
     corpus = _annotated(texts, arguments, constructions.layers_needed(name, **options))
 
@@ -125,7 +135,7 @@ def learn(arguments: Namespace) -> str:
 def embed(arguments: Namespace) -> str:
     """Train a GNN, and print the UMAP of its last layer as CSV."""
     settings = EmbeddingSettings.parse({"seed": arguments.seed, **dict(arguments.setting)})
-    texts = read_texts(arguments.file)
+    texts = read_texts(*arguments.files)
     name, options = _start(texts, arguments, LearningSettings().degree)
     corpus = _annotated(texts, arguments, constructions.layers_needed(name, **options))
     graph = constructions.build(name, corpus, **options)

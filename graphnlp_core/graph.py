@@ -119,10 +119,6 @@ class Nodes:
         words = np.arange(lengths.sum()) + np.repeat(end - lengths.cumsum(), lengths)
         return _incidence(np.repeat(self.span_nodes, lengths), words, (len(self), word_count))
 
-    def heads(self, word_count: int) -> sparse.csr_array:
-        """Returns a nodes-by-words matrix with 1 where a word heads one of a node's spans."""
-        return _incidence(self.span_nodes, self.span_heads, (len(self), word_count))
-
 
 def _incidence(rows: Indices, columns: Indices, shape: tuple[int, int]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=shape)
@@ -241,9 +237,26 @@ class TextGraph:
         edges, size = self.edges.both_ways(), len(self.nodes)
         return sparse.csr_array((edges.weights, (edges.sources, edges.targets)), shape=(size, size))
 
-    def on_words(self) -> sparse.csr_array:
-        """Projects the adjacency onto word occurrences: a type to all, a phrase to its head."""
-        heads = self.nodes.heads(len(self.corpus.words))
+    def word_heads(
+        self, text: Corpus | None = None, words: range | None = None
+    ) -> sparse.csr_array:
+        """Returns a nodes-by-words matrix with 1 where a word stands for one of a node's spans.
+
+        `text` is the same text as another annotator split it, if its words are wanted.
+        With `words`, there are columns for those alone.
+        """
+        heads, text = self.nodes.span_heads, text or self.corpus
+        if not np.array_equal(text.word_spans, self.corpus.word_spans):
+            heads = text.words_at(self.corpus.word_spans[heads])[:, 0]
+        matrix = _incidence(self.nodes.span_nodes, heads, (len(self.nodes), len(text.words))).sign()
+        return matrix if words is None else matrix[:, words.start : words.stop]
+
+    def on_words(self, text: Corpus | None = None, words: range | None = None) -> sparse.csr_array:
+        """Projects the adjacency onto word occurrences: a type to all, a phrase to its head.
+
+        `text` and `words` are as for `word_heads`.
+        """
+        heads = self.word_heads(text, words)
         projected = (heads.T @ self.adjacency() @ heads).tocsr()
         projected -= sparse.diags_array(projected.diagonal())
         return projected

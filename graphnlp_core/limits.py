@@ -7,6 +7,7 @@ FILE_BYTES = 50_000_000
 SENTENCE_WORDS = 250  # longer sentences are split, and marked as split
 DISCOURSE_UNITS = 200  # a longer document is parsed in blocks, whose roots are chained
 GRAPH_EDGES = 5_000_000
+WORD_PAIRS = 3_000_000  # in a graph that is compared with another
 LEARNING_NODES = 1_500  # a learned adjacency is dense
 EMBEDDING_NODES = 30_000
 CACHE_BYTES = 256_000_000

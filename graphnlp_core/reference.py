@@ -11,14 +11,20 @@ from graphnlp_core.registry import Declaration, Options
 def _values(field: dict[str, Any]) -> str:
     if "enum" in field:
         return ", ".join(field["enum"])
+    if field["type"] in ("array", "object"):
+        return {"array": "names", "object": "NAME.OPTION=VALUE"}[field["type"]]
     if field["type"] == "string":
         return "a file" if "suffixes" in field else "text"
     return f"{field['minimum']} to {field['maximum']}" if "minimum" in field else "true, false"
 
 
+def _default(value: object) -> str:
+    return ",".join(value) if isinstance(value, list | dict) else str(value).lower()
+
+
 def _rows(options: type[Options]) -> list[tuple[str, str, str, str]]:
     return [
-        (name, str(field["default"]).lower(), _values(field), field["description"])
+        (name, _default(field["default"]), _values(field), field["description"])
         for name, field in options.fields().items()
     ]
 

@@ -15,7 +15,7 @@ from graphnlp_core.learning.settings import LearningSettings
 with st.container(horizontal=True, vertical_alignment="bottom"):
     corpus = text_or_corpus()
     if corpus.labels is None:
-        start = construction_choice("Starting graph", "start", scope="start.")
+        start = construction_choice("Starting graph", "start", corpus, scope="start.")
         st.session_state["learning.start"] = start
     else:
         st.selectbox("Starting graph", ["Nearest documents by TF-IDF"], disabled=True)

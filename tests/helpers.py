@@ -93,3 +93,8 @@ def random_graph(seed, size, edges):
 def weights_by_label(graph):
     labels = graph.nodes.labels
     return {(labels[s], labels[t]): weight for s, t, _, weight, _ in graph.edges.rows()}
+
+
+def labelled_edges(graph):
+    labels = graph.nodes.labels
+    return [(labels[s], relation, labels[t]) for s, t, relation, _, _ in graph.edges.rows()]

@@ -41,7 +41,10 @@ def test_build(run):
     }
     assert len(graph["edges"]) == 7
     edges = run("build a.txt -c dependency --format csv")[1].splitlines()
-    assert edges[:2] == ["source,target,relation,weight,directed", "word:0:1,word:0:0,det,1.0,True"]
+    assert edges[:2] == [
+        "source,target,relation,weight,directed,mark,origin,source_label,target_label",
+        "word:0:1,word:0:0,det,1.0,True,,,dog,The",
+    ]
 
 
 def test_learn_reports_accuracy_only_where_there_are_labels(run):

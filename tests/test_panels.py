@@ -4,7 +4,7 @@ from streamlit.testing.v1 import AppTest
 def page_with_failing_panels():
     from unittest.mock import patch
 
-    from components import graph_panels
+    from components import graph_panel, graph_panels
     from graphnlp_core import Corpus, build
     from tests.helpers import document
 
@@ -12,7 +12,7 @@ def page_with_failing_panels():
         return 1 / 0 if name == "similarity" else build(name, *arguments, **options)
 
     with patch.object(
-        graph_panels, "remember", lambda f, *a, **k: (failing if f is build else f)(*a, **k)
+        graph_panel, "remember", lambda f, *a, **k: (failing if f is build else f)(*a, **k)
     ):
         corpus = Corpus.of(document("words with no parse"))
         graph_panels.graph_panels(corpus, ["dependency", "similarity", "cooccurrence"])

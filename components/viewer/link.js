@@ -3,6 +3,7 @@ const listeners = [];
 let hovered = null;
 let pinned = [];
 let text = null;
+let picker = null;
 
 export const lit = () => hovered ?? pinned;
 
@@ -19,9 +20,15 @@ export function hover(ranges) {
 }
 
 // Clicking keeps words lit, and clicking the same ones again lets go.
-export function pin(ranges) {
+// `pick` is the word's number or the node's id, for a tool that is waiting for one.
+export function pin(ranges, pick) {
+  if (picker && pick !== undefined) return picker(pick);
   pinned = String(ranges) === String(pinned) ? [] : ranges;
   announce(true);
+}
+
+export function pickWith(listener) {
+  picker = listener;
 }
 
 export function useText(key) {

@@ -40,8 +40,11 @@ export class NetworkView {
     network.on("hoverNode", ({ node }) => hover(wordsOf(node)));
     network.on("blurNode", () => hover(null));
     network.on("click", ({ pointer }) => {
-      const node = network.getNodeAt(pointer.DOM);
-      pin(node === undefined ? [] : wordsOf(node));
+      const node = this.nodes.get(network.getNodeAt(pointer.DOM) ?? "");
+      const edge = node ? null : this.edges.get(network.getEdgeAt(pointer.DOM) ?? "");
+      this.onEdge?.(edge);
+      if (edge) return pin([...wordsOf(edge.from), ...wordsOf(edge.to)]);
+      pin(node?.words ?? [], node?.id.startsWith("word:") ? Math.floor(node.words[0]?.[0]) : node?.id);
     });
     // vis-network drags the whole selection, which here is every lit node.
     this.canvas.addEventListener("pointerdown", () => network.unselectAll(), true);
@@ -53,52 +56,27 @@ export class NetworkView {
   // Zoom and dragged nodes stay as they are unless Python has laid the nodes out anew.
   show({ nodes, edges, options }, smallestScale = 0) {
     if (!this.network) this.create(options);
-    const layout = JSON.stringify(nodes);
+    const layout = JSON.stringify(nodes.map(({ id, label, x, y }) => [id, label, x, y]));
     this.edges.clear();
-    if (layout !== this.layout) {
-      [this.layout, this.records, this.moved] = [layout, nodes, false];
+    this.records = nodes;
+    if (layout === this.layout) {
+      this.nodes.update(nodes.map(({ x, y, ...looks }) => ({ ...looks, ...this.network.getPosition(looks.id) })));
+    } else {
+      [this.layout, this.moved] = [layout, false];
       this.setPhysics(false);
       this.nodes.clear();
       this.nodes.add(nodes);
     }
     this.edges.add(edges);
-    this.lifted = edges.filter((edge) => edge.lift);
-    this.dropping = edges.filter((edge) => edge.drop);
-    this.bend();
+    this.curved = edges.filter((edge) => edge.via);
+    steerCurves(this.network, this.curved);
     this.smallestScale = smallestScale;
     this.resize();
     this.light(false);
   }
 
-  // vis-network has no option for a curve's control points, so they are put in its place.
-  bend() {
-    const steer = (id, controlPoints) => {
-      const curve = this.network.body.edges[id].edgeType;
-      curve._getViaCoordinates = () => controlPoints(curve.from, curve.to);
-    };
-    for (const { id, lift } of this.lifted) {
-      const lean = Math.max(-12, 26 - lift / 4); // outer arcs leave steeper
-      const rise = lift / 0.75;
-      steer(id, (from, to) => [
-        { x: from.x + Math.sign(to.x - from.x) * lean, y: from.y - rise },
-        { x: to.x, y: to.y - rise },
-      ]);
-    }
-    for (const { id } of this.dropping) {
-      steer(id, (from, to) => [{ x: to.x, y: from.y + 15 }, { x: to.x, y: from.y + 15 }]);
-    }
-  }
-
-  // The drawing's extent in its own pixels, arcs included.
   bounds() {
-    const boxes = this.records.map(({ id }) => this.network.getBoundingBox(id));
-    const peaks = this.lifted.map(({ to, lift }) => this.network.getPosition(to).y - lift * 1.05);
-    return {
-      left: Math.min(...boxes.map((box) => box.left)) - MARGIN,
-      right: Math.max(...boxes.map((box) => box.right)) + MARGIN,
-      top: Math.min(...boxes.map((box) => box.top), ...peaks) - 2 * MARGIN,
-      bottom: Math.max(...boxes.map((box) => box.bottom), ...peaks) + MARGIN,
-    };
+    return drawnBounds(this.network, this.records, this.curved, MARGIN);
   }
 
   resize() {
@@ -167,7 +145,7 @@ export class NetworkView {
     if (!this.network || this.painted === text) return;
     this.painted = text;
     this.network.setOptions({ edges: { font: { color: text, strokeColor: background } } });
-    this.bend();
+    steerCurves(this.network, this.curved);
   }
 }
 

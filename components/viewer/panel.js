@@ -7,11 +7,13 @@ const LEGIBLE_SCALE = 0.66;
 const [LOWEST, USUAL, HIGHEST] = [170, 370, 560];
 
 export class Panel {
-  static scripts = ["vis"];
+  static scripts = ["vis", "curves"];
 
   constructor(root) {
     this.problem = element("p", root, { className: "graphnlp-problem" });
     this.graph = new NetworkView(root);
+    this.evidence = element("p", root, { className: "graphnlp-evidence", role: "status" });
+    this.graph.onEdge = (edge) => (this.evidence.textContent = edge?.title ?? "");
     this.legend = element("div", root, { className: "graphnlp-legend" });
     this.caption = element("p", root, { className: "graphnlp-caption" });
   }
@@ -19,6 +21,7 @@ export class Panel {
   update({ text, network, legend, caption, problem, inReadingOrder, alone }) {
     useText(text);
     this.problem.textContent = problem;
+    this.evidence.textContent = "";
     this.caption.textContent = caption;
     fillLegend(this.legend, legend);
     this.graph.box.style.height = `${USUAL}px`;
@@ -26,6 +29,7 @@ export class Panel {
     if (alone && network.nodes.length) {
       const { top, bottom } = this.graph.bounds();
       this.graph.box.style.height = `${Math.max(LOWEST, Math.min(HIGHEST, bottom - top))}px`;
+      this.graph.resize(); // no observer fires if the height ends as it was
     }
   }
 

@@ -35,7 +35,7 @@ class Track {
 }
 
 export class Player {
-  static scripts = ["vis", "plotly"];
+  static scripts = ["vis", "curves", "plotly"];
 
   constructor(root) {
     this.root = root;

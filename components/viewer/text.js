@@ -1,6 +1,6 @@
 // The text, a span for each word.
 import { element } from "./dom.js";
-import { hover, lit, onLight, pin, useText } from "./link.js";
+import { hover, lit, onLight, pickWith, pin, useText } from "./link.js";
 
 export class TextView {
   static scripts = [];
@@ -12,14 +12,15 @@ export class TextView {
     root.onmouseover = (event) => hover(wordAt(event));
     root.onmouseleave = () => hover(null);
     root.onclick = (event) => {
-      pin(wordAt(event) ?? []);
-      if (event.target.classList.contains("outside")) this.send("outside", event.target.word);
+      pin(wordAt(event) ?? [], event.target.word);
+      if (!this.picking && event.target.classList.contains("outside")) this.send("outside", event.target.word);
     };
     onLight(() => this.light());
   }
 
-  update({ text, gaps, words, shown: [first, end] }) {
+  update({ text, gaps, words, shown: [first, end], picking }) {
     useText(text);
+    this.picking = picking;
     if (text !== this.text) {
       this.text = text;
       this.root.replaceChildren();
@@ -36,7 +37,20 @@ export class TextView {
 
   light() {
     this.marked.forEach((span) => span.classList.remove("lit"));
-    this.marked = lit().flatMap(([first, end]) => this.words.slice(first, end));
-    this.marked.forEach((span) => span.classList.add("lit"));
+    this.marked = [];
+    for (const [first, end] of lit()) {
+      for (const span of this.words.slice(Math.floor(first), Math.ceil(end))) {
+        // A character node lights only its share of a word.
+        span.style.setProperty("--from", `${100 * Math.max(0, first - span.word)}%`);
+        span.style.setProperty("--to", `${100 * Math.min(1, end - span.word)}%`);
+        span.classList.add("lit");
+        this.marked.push(span);
+      }
+    }
+  }
+
+  // Called whenever this view is shown, so that another page's text takes no picks for this one.
+  paint() {
+    pickWith(this.picking ? (pick) => this.send("picked", pick) : null);
   }
 }

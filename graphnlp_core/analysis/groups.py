@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from graphnlp_core.graph import TextGraph
+from graphnlp_core.graph import Indices, TextGraph
 
 
-def node_tags(graph: TextGraph) -> list[str]:
+def node_tags(graph: TextGraph, chosen: Indices | None = None) -> list[str]:
     """Returns the commonest part of speech of a word or type, and the kind of any other node."""
-    nodes, words = graph.nodes, graph.corpus.words
+    nodes, words = graph.nodes if chosen is None else graph.nodes[chosen], graph.corpus.words
     seen: list[Counter[str]] = [Counter() for _ in nodes.ids]
     for node, head in zip(nodes.span_nodes.tolist(), nodes.span_heads.tolist(), strict=True):
         if nodes.kinds[node] in ("word", "type") and (tag := words[head].upos):

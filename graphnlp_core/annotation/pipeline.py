@@ -21,6 +21,7 @@ from graphnlp_core.errors import InputError
 from graphnlp_core.runtime.device import choose_device
 from graphnlp_core.runtime.folders import ASSETS
 
+BUNDLED_NAME = "the bundled English model"
 BUNDLED_FOLDER = ASSETS / "english"
 
 # In running order, which is not Stanza's: its lemmatiser would run before our tagger.
@@ -107,7 +108,7 @@ def bundled_annotator(folder: Path, device: torch.device) -> Annotator:
     if device.type == "cpu":
         tokeniser = pipeline.processors["tokenize"].trainer.model
         tokeniser.rnn, tokeniser.rnn2 = UnpackedLSTM(tokeniser.rnn), UnpackedLSTM(tokeniser.rnn2)
-    return Annotator(pipeline, "en", "the bundled English model")
+    return Annotator(pipeline, "en", BUNDLED_NAME)
 
 
 class ChineseSegmenter(NamedTuple):

@@ -1,15 +1,34 @@
 """Phrases over words, as a tree for each sentence."""
 
-from graphnlp_core.constructions import parts
+from typing import Literal
+
+import numpy as np
+
+from graphnlp_core.constructions import parts, trees
 from graphnlp_core.constructions.declaration import Construction
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Layer
 from graphnlp_core.graph import Edges, Layout, Node, Nodes, TextGraph
-from graphnlp_core.registry import Options
+from graphnlp_core.registry import option
 
 
-class ConstituencyOptions(Options):
-    sequential: bool = parts.sequential_option()
+class ConstituencyOptions(trees.TreeOptions):
+    prune: Literal["none", "unary"] = option(
+        "none", "Prune", "Drop each phrase that has only one child, unless it is the top."
+    )
+    depth: int = option(
+        0, "Depth", "Keep only this many levels of phrases over the words. 0 keeps all.", (0, 20)
+    )
+
+
+def _words_under(graph: TextGraph, edge: int) -> str:
+    if not graph.edges.directed[edge]:
+        return "Added from the order of the text."
+    ends = graph.edges.targets[edge], graph.edges.sources[edge]
+    inner, outer = (
+        parts.excerpt(graph.corpus.text_of(range(*graph.nodes.span_words[node]))) for node in ends
+    )
+    return f"“{inner}” is part of “{outer}”."
 
 
 def _build(corpus: Corpus, options: ConstituencyOptions) -> TextGraph:
@@ -27,13 +46,20 @@ def _build(corpus: Corpus, options: ConstituencyOptions) -> TextGraph:
                 children.append(top + number)
         parents += [top + parent for parent in sentence.parents_of_words()]
         children += words
-    edges = Edges.of(parents, children, "child", directed=True)
-    return TextGraph(
+    graph = TextGraph(
         corpus=corpus,
         nodes=Nodes.of(corpus, nodes),
-        edges=edges + parts.word_order_edges(corpus) if options.sequential else edges,
+        edges=Edges.of(parents, children, "child", directed=True),
         layout=Layout.TREE,
+        evidence=_words_under,
+        arrows="parent → child",
     )
+    depths = trees.parents_and_depths(graph)[1]
+    kept = depths < (options.depth or np.inf)
+    if options.prune == "unary":
+        kept &= (np.bincount(graph.edges.sources, minlength=len(nodes)) != 1) | (depths == 0)
+    kept[: len(corpus.words)] = True
+    return trees.finished(trees.pruned(graph, kept), options)
 
 
 DECLARATION = Construction(

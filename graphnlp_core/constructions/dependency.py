@@ -1,41 +1,76 @@
 """Words joined by typed arcs from head to dependent."""
 
-from graphnlp_core.constructions import parts
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from graphnlp_core.constructions import parts, trees
+from graphnlp_core.constructions.arcs import dependency_edges
 from graphnlp_core.constructions.declaration import Construction
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Layer
-from graphnlp_core.graph import Edges, Layout, Nodes, TextGraph
-from graphnlp_core.registry import Options
+from graphnlp_core.graph import Layout, Nodes, TextGraph
+from graphnlp_core.registry import option
+
+_FUNCTIONAL = {"aux", "case", "cc", "clf", "cop", "det", "expl", "mark"}
 
 
-class DependencyOptions(Options):
-    sequential: bool = parts.sequential_option()
+class DependencyOptions(trees.TreeOptions):
+    prune: Literal["none", "function-words"] = option(
+        "none",
+        "Prune",
+        "Drop auxiliaries, copulas, determiners, adpositions and conjunctions, unless negative.",
+    )
+    depth: int = option(
+        0, "Depth", "Drop words more than this many arcs below the root. 0 keeps all.", (0, 20)
+    )
+    uncertain_below: float = option(
+        0.7, "Mark arcs below", "An arc less probable than this is marked as uncertain.", (0, 1)
+    )
 
 
 def _confidence(graph: TextGraph, edge: int) -> str:
-    confidence = graph.corpus.words[graph.edges.targets[edge]].confidence
-    if confidence is None or not graph.edges.directed[edge]:
-        return ""
-    return f"The parser gives this arc a probability of {confidence:.2f}."
+    corpus, nodes, edges = graph.corpus, graph.nodes, graph.edges
+    if not edges.directed[edge]:
+        return "Added from the order of the text."
+    source, target = edges.sources[edge], edges.targets[edge]
+    number = nodes.span_heads[target]
+    word, own = corpus.words[number], corpus.sentences[corpus.sentence_of_word[number]].words
+    facts = []
+    if (
+        nodes.kinds[source] == "word"
+        and word.head
+        and own[word.head - 1] != nodes.span_heads[source]
+    ):
+        facts.append(f"Its own head, {corpus.words[own[word.head - 1]].text}, was dropped.")
+    if word.confidence is not None:
+        facts.append(f"The parser gives this arc a probability of {word.confidence:.2f}.")
+    return " ".join(facts) or "The arc is as given; it comes with no probability."
 
 
 def _build(corpus: Corpus, options: DependencyOptions) -> TextGraph:
-    heads, dependents, relations = [], [], []
-    for sentence, _, _, numbers in corpus.sentences:
-        for number, word in zip(numbers, sentence.words, strict=True):
-            if word.head:
-                heads.append(numbers[word.head - 1])
-                dependents.append(number)
-                relations.append(word.relation or "dep")
-    edges = Edges.of(heads, dependents, relations, directed=True)
-    return TextGraph(
+    words, arcs = corpus.words, dependency_edges(corpus)
+    confidence = np.array([word.confidence for word in words], dtype=float)[arcs.targets]
+    marks = np.where(confidence < options.uncertain_below, "uncertain", "").astype(object)
+    graph = TextGraph(
         corpus=corpus,
         nodes=Nodes.of(corpus, parts.word_nodes(corpus)),
-        edges=edges + parts.word_order_edges(corpus) if options.sequential else edges,
+        edges=replace(arcs, marks=marks),
         layout=Layout.ARCS,
         why_empty="No sentence has more than one word, so there are no arcs.",
         evidence=_confidence,
     )
+    kept = np.ones(len(words), dtype=bool)
+    if options.depth:
+        kept &= trees.parents_and_depths(graph)[1] <= options.depth
+    if options.prune == "function-words":
+        kept &= [
+            (word.relation or "").partition(":")[0] not in _FUNCTIONAL
+            or "=Neg" in (word.feats or "")
+            for word in words
+        ]
+    return trees.finished(trees.pruned(graph, kept), options)
 
 
 DECLARATION = Construction(

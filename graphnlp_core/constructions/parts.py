@@ -8,7 +8,7 @@ import numpy as np
 
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Entity, Layer, Mention, Unit, has_blank_line
-from graphnlp_core.graph import Edges, Node
+from graphnlp_core.graph import Node
 from graphnlp_core.registry import option
 
 WORD_ORDER = "next"
@@ -16,10 +16,6 @@ _CONTENT_TAGS = {"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"}
 _LABEL_CHARACTERS = 48
 
 WordChoice = Literal["all", "content"]
-
-
-def sequential_option() -> Any:
-    return option(False, "Word-order edges", "Also link each word to the next in its sentence.")
 
 
 def words_option(only_if: dict[str, Any] | None = None) -> Any:
@@ -126,12 +122,6 @@ def with_characters(
         node._replace(spans=[next(spans) for _ in own], characters=[row[1:] for row in own])
         for node, own in nodes
     ]
-
-
-def word_order_edges(corpus: Corpus) -> Edges:
-    """Links neighbours in a sentence, for graphs whose first nodes are `word_nodes`."""
-    earlier = [word for placed in corpus.sentences for word in placed.words[:-1]]
-    return Edges.of(earlier, [word + 1 for word in earlier], WORD_ORDER, directed=False)
 
 
 def excerpt(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Words, sentences or documents joined when their vectors point the same way."""
+"""Words, entities, sentences or documents joined when their vectors point the same way."""
 
 from typing import Literal
 
@@ -7,13 +7,14 @@ from pydantic import model_validator
 from graphnlp_core.constructions import parts
 from graphnlp_core.constructions.declaration import Construction
 from graphnlp_core.corpus import Corpus
+from graphnlp_core.document import Layer
 from graphnlp_core.graph import Edges, Node, Nodes, TextGraph
 from graphnlp_core.registry import Options, option
 
 
 class SimilarityOptions(Options):
-    nodes: Literal["words", "occurrences", "sentences", "documents"] = option(
-        "words", "Nodes", "With words, all occurrences of a word are one node."
+    nodes: Literal["words", "occurrences", "entities", "sentences", "documents"] = option(
+        "words", "Nodes", "With words or named entities, all occurrences of one are one node."
     )
     vectors: Literal["encoder", "tfidf"] = option(
         "encoder",
@@ -42,11 +43,30 @@ class SimilarityOptions(Options):
         return {"sparsify": "epsilon", **values} if "epsilon" in values else values
 
 
+def _entity_nodes(corpus: Corpus) -> list[Node]:
+    """A node for each name, with the type of its first occurrence. A leading "the" is ignored."""
+    found: dict[str, Node] = {}
+    for number, document in enumerate(corpus.documents):
+        for entity in document.entities:
+            words, head = corpus.span_of(number, entity)
+            name = " ".join(corpus.words[word].form for word in words).removeprefix("the ")
+            label = " ".join(corpus.text_of(words).split())
+            node = found.setdefault(
+                name, Node(f"entity:{name}", label, "entity", [], note=entity.label)
+            )
+            found[name] = node._replace(spans=[*node.spans, (words, head)])
+    return list(found.values())
+
+
+def _needs(options: SimilarityOptions) -> list[Layer]:
+    return [Layer.ENTITIES] if options.nodes == "entities" else parts.layers_for(options.words)
+
+
 def _nodes(corpus: Corpus, options: SimilarityOptions) -> list[Node]:
     if options.nodes == "sentences":
         return parts.sentence_nodes(corpus)
-    if options.nodes == "documents":
-        return parts.document_nodes(corpus)
+    if options.nodes == "entities":
+        return _entity_nodes(corpus)
     words = parts.chosen_words(corpus, options.words)
     if options.nodes == "words":
         return parts.type_nodes(corpus, words)
@@ -71,7 +91,9 @@ def _build(corpus: Corpus, options: SimilarityOptions) -> TextGraph:
     from graphnlp_core.algorithms import neighbours, vectors
     from graphnlp_core.encoder import encoder_name
 
-    nodes = Nodes.of(corpus, _nodes(corpus, options))
+    by_text = options.nodes == "documents"
+    listed, stand_in = parts.text_nodes(corpus) if by_text else (_nodes(corpus, options), "")
+    nodes = Nodes.of(corpus, listed)
     rows: neighbours.Vectors
     if options.vectors == "encoder":
         rows = vectors.encoder_vectors(corpus, nodes)
@@ -86,7 +108,7 @@ def _build(corpus: Corpus, options: SimilarityOptions) -> TextGraph:
         corpus=corpus,
         nodes=nodes,
         edges=Edges.of(links.row, links.col, "similar", links.data, directed=False),
-        origin=origin,
+        origin=f"{origin} {stand_in}".strip(),
         why_empty=_why_empty(options, len(nodes)),
         evidence=_cosine,
     )
@@ -100,7 +122,7 @@ DECLARATION = Construction(
     formula=r"A_{ij} = \frac{x_i \cdot x_j}{\lVert x_i \rVert\,\lVert x_j \rVert}",
     citation="Wu et al. (2021), Graph Neural Networks for Natural Language Processing: A Survey",
     options=SimilarityOptions,
-    needs=lambda options: parts.layers_for(options.words),
+    needs=_needs,
     build=_build,
     sample="banks",
 )

@@ -6,16 +6,17 @@ from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial import KDTree
 
-from graphnlp_core.graph import Edges
-
-Points = NDArray[np.float64]
+from graphnlp_core.drawing.curves import Points
+from graphnlp_core.drawing.labels import EDGE_FONT
+from graphnlp_core.graph import Edges, Indices
 
 _ASPECT = 1.3
 _ROOM_PER_BOX = 2.7
 _GAP = 18
+_MOST_LABELS = 120
 
 
-def force_layout(edges: Edges, sizes: Points) -> Points:
+def force_layout(edges: Edges, sizes: Points, label_widths: Points | None = None) -> Points:
     """Places nodes so that distances in the plane follow path lengths in the graph.
 
     This is stress majorisation (Gansner, Koren and North, 2004). It needs no seed, and at 300
@@ -32,10 +33,15 @@ def force_layout(edges: Edges, sizes: Points) -> Points:
     points = _majorise(hops).astype(np.float64)
 
     spread = points.std(axis=0)
-    side = np.sqrt(_ROOM_PER_BOX * (sizes + _GAP).prod(axis=1).sum() / _ASPECT)
+    labelled = np.flatnonzero([] if label_widths is None else label_widths)
+    label_sizes = np.zeros((len(labelled), 2))
+    if label_widths is not None:
+        label_sizes += np.column_stack([label_widths[labelled], np.full(len(labelled), EDGE_FONT)])
+    boxes = np.vstack([sizes, label_sizes])
+    side = np.sqrt(_ROOM_PER_BOX * (boxes + _GAP).prod(axis=1).sum() / _ASPECT)
     # A thin graph is not stretched to fill the page.
     points *= side * np.array([_ASPECT, 1]) / (3.6 * np.maximum(spread, 0.4 * spread.max()))
-    return _separated(points, sizes)
+    return _separated(_with_room_for_labels(points, boxes, edges[labelled]), sizes)
 
 
 def _majorise(hops: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -61,8 +67,37 @@ def _majorise(hops: NDArray[np.float32]) -> NDArray[np.float32]:
     return points @ np.linalg.svd(points, full_matrices=False)[2].T
 
 
+def _with_room_for_labels(points: Points, boxes: Points, labelled: Edges) -> Points:
+    """A label is a box at its edge's middle, so pushing it moves both ends."""
+    count, ends = len(points), np.column_stack([labelled.sources, labelled.targets])
+    if not 0 < len(ends) <= _MOST_LABELS:
+        return points
+    ends = np.vstack([np.arange(count).repeat(2).reshape(-1, 2), ends])
+    first, second = np.triu_indices(len(ends), 1)
+    movable = (np.sort(ends[first]) != np.sort(ends[second])).any(axis=1)  # parallel edges bow
+    first, second = first[movable], second[movable]
+    needed = (boxes[first] + boxes[second]) / 2 + _GAP
+    for step in range(120):
+        centres = points[ends].mean(axis=1)
+        hit, axis, push = _pushes(centres[first] - centres[second], needed)
+        if not len(hit):
+            break
+        np.add.at(points, (ends[first[hit]].T, axis), push / 2)
+        np.add.at(points, (ends[second[hit]].T, axis), -push / 2)
+        points *= 1.02 if step % 10 == 9 else 1
+    return points
+
+
+def _pushes(offsets: Points, needed: Points) -> tuple[Indices, Indices, Points]:
+    """Returns the pairs that overlap, the axis that frees each soonest, and half the way."""
+    overlap = needed - np.abs(offsets)
+    hit = np.flatnonzero((overlap > _GAP / 4).all(axis=1))
+    axis = overlap[hit].argmin(axis=1)
+    return hit, axis, np.copysign(overlap[hit, axis], offsets[hit, axis]) / 2
+
+
 def _separated(points: Points, sizes: Points) -> Points:
-    """Pushes overlapping boxes apart along the axis that frees them soonest."""
+    """Pushes overlapping boxes apart."""
     for step in range(400):
         if step % 10 == 0:  # only near pairs can collide in the next few steps
             pairs = KDTree(points / (sizes.max(axis=0) + 3 * _GAP)).query_pairs(
@@ -70,13 +105,9 @@ def _separated(points: Points, sizes: Points) -> Points:
             )
             first, second = pairs.T
             needed = (sizes[first] + sizes[second]) / 2 + _GAP
-        offsets = points[first] - points[second]
-        overlap = needed - np.abs(offsets)
-        hit = np.flatnonzero((overlap > _GAP / 4).all(axis=1))
+        hit, axis, push = _pushes(points[first] - points[second], needed)
         if not len(hit) and step % 10 == 0:
             break
-        axis = overlap[hit].argmin(axis=1)
-        push = np.copysign(overlap[hit, axis], offsets[hit, axis]) / 2
         np.add.at(points, (first[hit], axis), push)
         np.add.at(points, (second[hit], axis), -push)
         if step % 10 == 9 and len(hit):

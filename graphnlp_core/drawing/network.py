@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pyvis.network import Network
 
+from graphnlp_core.corpus import Corpus
 from graphnlp_core.drawing import palette
-from graphnlp_core.drawing.labels import BOX_MARGIN, EDGE_FONT, NODE_FONT
+from graphnlp_core.drawing.labels import BOX_MARGIN, EDGE_FONT, NODE_FONT, shortened
 from graphnlp_core.graph import Indices, TextGraph
 
-_FACE = "Helvetica, Arial, sans-serif"
+FACE = "Helvetica, Arial, sans-serif"
 _LIT = {"background": "#FFE14D", "border": palette.VERMILION}
 
 OPTIONS = {
@@ -24,7 +25,7 @@ OPTIONS = {
         "borderWidth": 1.5,
         "borderWidthSelected": 4,
         "labelHighlightBold": False,
-        "font": {"size": NODE_FONT, "face": _FACE, "color": palette.INK},
+        "font": {"size": NODE_FONT, "face": FACE, "color": palette.INK},
         "color": {"highlight": _LIT, "hover": _LIT},
     },
     "edges": {
@@ -33,7 +34,7 @@ OPTIONS = {
         "selectionWidth": 1.5,
         "labelHighlightBold": False,
         "color": {"color": palette.GREY, "highlight": _LIT["border"], "hover": _LIT["border"]},
-        "font": {"size": EDGE_FONT, "face": _FACE, "strokeWidth": 6},
+        "font": {"size": EDGE_FONT, "face": FACE, "strokeWidth": 6},
     },
 }
 
@@ -44,6 +45,7 @@ def node_records(
     labels: Sequence[str],
     points: NDArray[np.float64],
     colours: Sequence[str],
+    text: Corpus | None = None,
 ) -> list[dict[str, Any]]:
     """`words` holds each node's ranges of word numbers, which is what links the panels."""
     nodes = graph.nodes
@@ -55,7 +57,7 @@ def node_records(
             "x": round(x),
             "y": round(y),
             "color": {"background": palette.tint(colour), "border": colour},
-            "words": nodes.span_words[nodes.spans_of(node)].tolist(),
+            "words": _word_ranges(graph, nodes.spans_of(node), text or graph.corpus),
         }
         for node, label, (x, y), colour in zip(
             shown.tolist(), labels, points.tolist(), colours, strict=True
@@ -63,22 +65,31 @@ def node_records(
     ]
 
 
+def _word_ranges(graph: TextGraph, spans: slice, text: Corpus) -> list[list[float]]:
+    """A span that starts or ends inside a word gets a fraction of its number."""
+    offsets = graph.nodes.span_offsets[spans]
+    words = graph.nodes.span_words[spans] if text is graph.corpus else text.words_at(offsets)
+    outermost = words - np.arange(2)  # the first word and the last
+    _, starts, ends = text.word_spans[outermost].transpose(2, 0, 1)
+    shares = ((offsets[:, 1:] - starts) / np.maximum(ends - starts, 1)).clip(0, 1)
+    exact = (outermost + shares).round(3).tolist()
+    return [[int(place) if place.is_integer() else place for place in row] for row in exact]
+
+
 def _describe(graph: TextGraph, node: int) -> str:
-    nodes, corpus = graph.nodes, graph.corpus
-    label, kind, spans = (
-        nodes.labels[node],
-        nodes.kinds[node],
-        nodes.span_words[nodes.spans_of(node)],
-    )
-    if kind == "type":
-        return f"{label}\n{len(spans)} occurrence{'' if len(spans) == 1 else 's'}"
+    nodes, corpus, spans = graph.nodes, graph.corpus, graph.nodes.spans_of(node)
+    label, kind, offsets = nodes.labels[node], nodes.kinds[node], nodes.span_offsets[spans]
+    facts: list[str | None] = [label]
     if kind == "word":
-        word = corpus.words[spans[0, 0]]
-        facts = [word.upos, word.lemma and f"lemma: {word.lemma}", word.feats]
-        return "\n".join([label[:300], *(fact[:300] for fact in facts if fact)])
-    text = " ".join(corpus.text_of(range(*spans[0])).split()) if len(spans) else ""
-    text = text if len(text) <= 300 else f"{text[:300]}…"
-    return text if kind in ("sentence", "document") else f"{label}\n{text}"
+        word = corpus.words[nodes.span_heads[spans][0]]
+        facts += [word.upos, word.lemma and f"lemma: {word.lemma}", word.feats]
+    elif kind == "type" or len(offsets) > 1:
+        facts.append(f"{len(offsets)} occurrence{'' if len(offsets) == 1 else 's'}")
+    elif len(offsets):
+        document, start, end = offsets[0]
+        text = " ".join(corpus.documents[document].text[start : min(end, start + 900)].split())
+        facts = [text] if text.startswith(label.removesuffix("…")) else [label, text]
+    return "\n".join(shortened(fact, 300) for fact in [*facts, nodes.notes[node]] if fact)
 
 
 def pyvis_network(nodes: list[dict[str, Any]], edges: list[dict[str, Any]]) -> Network:

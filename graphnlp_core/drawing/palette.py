@@ -1,9 +1,10 @@
 """Colours from Okabe and Ito's colour-blind-safe set, for light and dark backgrounds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
 SKY, VERMILION, YELLOW, GREY = "#56B4E9", "#D55E00", "#F0E442", "#8A8F98"
+BRIGHT_BLUE = "#1E88E5"  # for lines; it shows on a dark ground too
 INK = "#16181D"
 SERIES = (SKY, ORANGE, GREEN, PINK, BLUE, VERMILION, YELLOW, GREY)
 
@@ -26,9 +27,15 @@ def word_class(tag: str) -> str:
 def colours(groups: Iterable[str]) -> dict[str, str]:
     """Gives each group a colour, in legend order. Word classes always get the same one."""
     present = set(groups)
-    if present <= set(_CLASSES):
-        return {name: colour for name, (colour, _) in _CLASSES.items() if name in present}
-    return {name: SERIES[i % len(SERIES)] for i, name in enumerate(sorted(present))}
+    fixed = {name: colour for name, (colour, _) in _CLASSES.items() if name in present}
+    free = [colour for colour in SERIES if colour not in fixed.values()] or SERIES
+    others = sorted(present - fixed.keys())
+    return fixed | {name: free[i % len(free)] for i, name in enumerate(others)}
+
+
+def in_order(groups: Sequence[str], rest: str) -> dict[str, str]:
+    """Colours up to seven groups in their own order, and leaves `rest` grey."""
+    return dict(zip(groups, SERIES, strict=False)) | {rest: GREY}
 
 
 def tint(colour: str) -> str:

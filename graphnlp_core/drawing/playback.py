@@ -12,7 +12,8 @@ from graphnlp_core.drawing.charts import TRANSPARENT, literal
 from graphnlp_core.drawing.free_layouts import force_layout, group_layout, ring_layout
 from graphnlp_core.drawing.labels import box_sizes, fitted, shortened
 from graphnlp_core.drawing.network import network_data, node_records, pyvis_network
-from graphnlp_core.drawing.panel import edges_among, node_legend
+from graphnlp_core.drawing.panel import node_legend
+from graphnlp_core.drawing.part import strongest_edges
 from graphnlp_core.graph import Edges, Indices, TextGraph
 from graphnlp_core.learning.frames import Checkpoint, Frame, Setup, mix
 
@@ -20,7 +21,7 @@ READABLE_WORDS = 40
 MOST_NODES = 150
 _MOST_ON_RING = 20
 _MOST_TICKS = 45
-_GAINED, _LOST = "#1E88E5", palette.VERMILION
+_GAINED, _LOST = palette.BRIGHT_BLUE, palette.VERMILION
 
 EDGE_STYLES: dict[str, dict[str, Any]] = {
     "starting": {"color": {"color": palette.GREY, "opacity": 0.45}, "dashes": False, "width": 1},
@@ -62,7 +63,7 @@ def stage(setup: Setup, shown: Indices) -> dict[str, Any]:
         points = ring_layout(sizes)
     else:  # neighbours in the text stay close too, since many learned edges join them
         chain = Edges.of(range(len(shown) - 1), range(1, len(shown)), "", directed=False)
-        points = force_layout(edges_among(graph, shown)[1] + chain, sizes)
+        points = force_layout(strongest_edges(graph, shown)[1] + chain, sizes)
     nodes = node_records(graph, shown, labels, points, [colours[group] for group in groups])
     unlearned = mix(setup.start, sparse.csr_array(setup.start.shape), setup.start_share)
     return {

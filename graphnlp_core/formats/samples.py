@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from graphnlp_core.errors import InputError
-from graphnlp_core.formats.texts import Texts, read_texts
+from graphnlp_core.formats.texts import Texts, read_file, texts_of_files
 from graphnlp_core.runtime.folders import APP
 
 _FOLDER = APP / "sample_texts"
@@ -15,7 +15,12 @@ _FOLDER = APP / "sample_texts"
 class Sample:
     title: str
     note: str
-    content: Texts
+    file: str
+    typed: str
+
+    @property
+    def content(self) -> Texts:
+        return texts_of_files([(self.file, self.typed)])
 
 
 @cache
@@ -23,7 +28,9 @@ def samples(kind: str) -> dict[str, Sample]:
     """Returns the "texts" or the "corpora" by name, in the index's order."""
     index = tomllib.loads((_FOLDER / "index.toml").read_text(encoding="utf-8"))
     return {
-        name: Sample(entry["title"], entry["note"], read_texts(_FOLDER / entry["file"]))
+        name: Sample(
+            entry["title"], entry["note"], entry["file"], read_file(_FOLDER / entry["file"]).strip()
+        )
         for name, entry in index[kind].items()
     }
 

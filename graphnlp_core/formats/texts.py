@@ -3,12 +3,13 @@
 import csv
 import io
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from graphnlp_core import limits
 from graphnlp_core.errors import InputError
-from graphnlp_core.formats.annotated import SUFFIXES, Format
+from graphnlp_core.formats.annotated import SUFFIXES, Format, detect_format
 
 _DELIMITERS = {".csv": ",;\t", ".tsv": "\t"}
 _SPLITS = {"train": "train", "dev": "dev", "val": "dev", "validation": "dev", "test": "test"}
@@ -27,15 +28,63 @@ class Texts:
     form: Format | None = None
 
 
-def read_texts(path: Path) -> Texts:
-    """Reads UTF-8. A .csv or .tsv file is a corpus, and any other file is one text."""
+def read_file(path: Path) -> str:
     try:
         size = path.stat().st_size
         limits.check_size(size, limits.FILE_BYTES, "The file has {} bytes", "Use a part of it.")
-        content = decode(path.read_bytes(), str(path))
+        return decode(path.read_bytes(), str(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    suffix = path.suffix.lower()
+
+
+def read_texts(*paths: Path) -> Texts:
+    """Reads UTF-8. A .csv or .tsv file is a corpus, and any other file is one text."""
+    return texts_of_files([(str(path), read_file(path)) for path in paths])
+
+
+def texts_of_files(files: Sequence[tuple[str, str]]) -> Texts:
+    """Reads files given as (name, contents). Several make one corpus, in the order given."""
+    if len(files) == 1:
+        return _texts_of(*files[0])
+    read = []
+    for name, content in files:
+        try:
+            if not content.strip():
+                raise InputError("The file is empty.")
+            read.append(_texts_of(name, content))
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    forms = {own.form or detect_format(own.texts[0]) for own in read}
+    if forms == {"conllu"}:
+        opened = (text if "# newdoc" in text else f"# newdoc\n{text}" for _, text in files)
+        return Texts(("\n\n".join(opened),), form="conllu")
+    if forms != {None}:
+        raise InputError(
+            "Several files must be all texts and tables, or all CoNLL-U. Open bracketed trees and"
+            " PENMAN one file at a time."
+        )
+
+    def column(name: str) -> tuple[str | None, ...] | None:
+        values = tuple(v for own in read for v in getattr(own, name) or [None] * len(own.texts))
+        return values if any(values) else None
+
+    return Texts(tuple(t for own in read for t in own.texts), column("labels"), column("splits"))
+
+
+def as_one_file(texts: Texts, stem: str) -> tuple[str, str]:
+    """Returns the name and contents of a file that `texts_of_files` reads as these texts."""
+    if texts.form:
+        return f"{stem}.conllu", texts.texts[0]
+    given = {"label": texts.labels, "split": texts.splits, "text": texts.texts}
+    columns = {name: column for name, column in given.items() if column}
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    writer.writerows([list(columns), *zip(*columns.values(), strict=True)])
+    return f"{stem}.csv", buffer.getvalue()
+
+
+def _texts_of(name: str, content: str) -> Texts:
+    suffix = PurePath(name).suffix.lower()
     if suffix in _DELIMITERS:
         return _read_table(content, _DELIMITERS[suffix])
     return Texts((content,), form=SUFFIXES.get(suffix))

@@ -37,7 +37,7 @@ def test_arcs_stand_over_words_in_order_and_outer_arcs_are_higher():
     network = draw(build("dependency", two_dogs())).network
     assert np.all(np.diff([node["x"] for node in network.nodes]) > 0)
     assert len({node["y"] for node in network.nodes}) == 1
-    lift = {(edge["from"][-1], edge["to"][-1]): edge["lift"] for edge in network.edges}
+    lift = {(edge["from"][-1], edge["to"][-1]): -edge["via"][1] for edge in network.edges}
     assert lift["2", "5"] > lift["2", "4"] > lift["4", "3"]
 
 

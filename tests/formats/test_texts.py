@@ -1,8 +1,10 @@
 import pytest
 
+from graphnlp_core.annotation import annotate_texts
 from graphnlp_core.errors import InputError
 from graphnlp_core.formats.samples import samples
-from graphnlp_core.formats.texts import Texts, read_texts
+from graphnlp_core.formats.texts import Texts, as_one_file, read_texts, texts_of_files
+from tests.helpers import CONLLU
 
 EXPECTED = Texts(("Tea, please", "007"), ("NA", None), ("train", "dev"))
 
@@ -57,3 +59,30 @@ def test_a_bad_file_names_the_cause(tmp_path, name, content, message):
 def test_every_sample_loads():
     assert all(len(sample.content.texts) == 1 for sample in samples("texts").values())
     assert len(set(samples("corpora")["topics"].content.labels)) == 4
+
+
+def test_several_files_make_one_corpus_that_survives_being_one_table():
+    files = [("a.txt", 'She said "hi",\n\nthen =left.'), ("b.csv", "text,label\nx,one\ny,two\n")]
+    texts = texts_of_files(files)
+    assert (texts.texts, texts.labels) == ((files[0][1], "x", "y"), (None, "one", "two"))
+    assert texts_of_files([as_one_file(texts, "both")]) == texts
+
+
+def test_several_conllu_files_stay_separate_documents():
+    second = "1\tHola\thola\tINTJ\t_\t_\t0\troot\t_\t_"
+    texts = texts_of_files([("a.conllu", CONLLU), ("b.conllu", CONLLU), ("c.txt", second)])
+    documents = annotate_texts(texts, "es", None, []).documents
+    assert [(len(own.words), len(own.chains)) for own in documents] == [(8, 1), (8, 1), (1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [
+        (("b.txt", " \n"), "b.txt: The file is empty"),
+        (("b.csv", "label\nx"), "b.csv: The table needs a header"),
+        (("b.conllu", CONLLU), "all texts and tables, or all CoNLL-U"),
+    ],
+)
+def test_the_bad_one_of_several_files_is_named(other, message):
+    with pytest.raises(InputError, match=message):
+        texts_of_files([("a.txt", "Fine."), other])

@@ -1,0 +1,96 @@
+"""Sizes and overlap of all panels, and any two of them laid over each other."""
+
+from collections import Counter
+from dataclasses import replace
+
+import streamlit as st
+
+from components.annotations import text_key
+from components.browser import mount
+from components.graph_panel import GraphPanel, Scene, panel_content, reported
+from components.graph_tables import edge_table
+from components.messages import plain
+from graphnlp_core import limits
+from graphnlp_core.analysis import comparison
+from graphnlp_core.analysis.paths import summary
+from graphnlp_core.drawing.edge_styles import MARKS
+from graphnlp_core.drawing.matrices import overlap_figure
+from graphnlp_core.runtime.cache import remember
+
+
+def _sizes(panels: list[GraphPanel]) -> None:
+    rows, sampled = [], False
+    for panel in panels:
+        found = remember(summary, panel.graph)
+        about, at_least = ("≈ ", "≥ ") if found.sampled else ("", "")
+        sampled |= found.sampled
+        rows.append(
+            {
+                "graph": panel.title,
+                "nodes": found.nodes,
+                "edges": found.edges,
+                "density": f"{found.density:.3g}",
+                "components": found.components,
+                "mean path": "–" if found.mean_path is None else f"{about}{found.mean_path:.2f}",
+                "longest": f"{at_least}{found.longest_path}",
+            }
+        )
+    st.dataframe(rows, hide_index=True)
+    estimate = " With ≈ they were followed from a sample of the nodes." if sampled else ""
+    st.caption(f"Paths ignore direction and weight, and stay inside a component.{estimate}")
+
+
+def _overlay(first: GraphPanel, second: GraphPanel, scene: Scene, words: range | None) -> None:
+    graph = comparison.overlay(first.graph, second.graph, words, scene.text)
+    counts = Counter(graph.edges.relations)
+    names = {
+        comparison.SHARED: "in both",
+        comparison.FIRST_ONLY: f"only in {first.title}",
+        comparison.SECOND_ONLY: f"only in {second.title}",
+    }
+    totals = ", ".join(f"{counts[side]:,} {name}" for side, name in names.items())
+    st.markdown(plain(f"Word pairs: {totals}."), width="stretch")
+    content = panel_content(graph, scene.draw(graph))
+    renamed = {MARKS[side].label: name for side, name in names.items()}
+    for entry in content["legend"]:
+        entry["label"] = renamed.get(entry["label"], entry["label"])
+    network, table = st.tabs(["Overlay", "Table of pairs"], key="overlay.view", on_change="rerun")
+    with network:
+        mount("panel", "overlay", content | {"alone": True, "text": text_key(scene.text)})
+    if table.open:
+        relations = graph.edges.relations.copy()
+        for side, name in names.items():
+            relations[graph.edges.relations == side] = name
+        with table:
+            edges = replace(graph.edges, relations=relations, marks=relations)
+            edge_table(replace(graph, edges=edges), "overlay")
+
+
+def compare(panels: list[GraphPanel], scene: Scene) -> None:
+    for panel in panels:
+        with reported(panel.body):
+            panel.show()
+    sizes, matrix = st.columns([3, 2])
+    with sizes:
+        _sizes(panels)
+    if len(panels) < 2:
+        matrix.info("Add a construction, or a copy from a panel's options, to compare two graphs.")
+        return
+    graphs, titles = [panel.graph for panel in panels], [panel.title for panel in panels]
+    whole = all(comparison.most_pairs(graph, scene.text) <= limits.WORD_PAIRS for graph in graphs)
+    words = None if whole else scene.words
+    with matrix:
+        figure = overlap_figure(remember(comparison.overlap, graphs, words, scene.text), titles)
+        st.plotly_chart(figure, key="overlap", config={"displayModeBar": False})
+        st.caption("Overlap: word pairs in both graphs, as a share of those in either.")
+    if not whole:
+        st.info(
+            f"A graph links over {limits.WORD_PAIRS:,} pairs of words in the whole text, so word"
+            " pairs are compared in the sentences shown."
+        )
+    with st.container(horizontal=True):
+        first, second = (
+            panels[titles.index(st.selectbox(label, titles, index, key=label, width=260))]
+            for index, label in ((0, "First graph"), (len(titles) - 1, "Second graph"))
+        )
+    _overlay(first, second, scene, words)

@@ -1,0 +1,97 @@
+"""Compares graphs of one text by the pairs of words that they link."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from graphnlp_core import limits
+from graphnlp_core.constructions import parts
+from graphnlp_core.corpus import Corpus
+from graphnlp_core.graph import Edges, Layout, Nodes, TextGraph
+
+SHARED, FIRST_ONLY, SECOND_ONLY = "shared", "first only", "second only"
+
+
+class Overlap(NamedTuple):
+    """`shared[i, j]` counts the word pairs in both graphs; its diagonal, those in each."""
+
+    shared: NDArray[np.int64]
+
+    @property
+    def jaccard(self) -> NDArray[np.float64]:
+        """Pairs in both over pairs in either. It is NaN where neither graph has any."""
+        own = self.shared.diagonal()
+        either = own + own[:, None] - self.shared
+        return np.where(either > 0, self.shared / either.clip(min=1), np.nan)
+
+
+def most_pairs(graph: TextGraph, text: Corpus | None = None, words: range | None = None) -> int:
+    """A quick upper bound on `word_pairs`: an edge between two types joins all occurrences."""
+    occurrences = graph.word_heads(text, words).sum(axis=1).astype(np.int64)
+    return int(occurrences[graph.edges.sources] @ occurrences[graph.edges.targets])
+
+
+def word_pairs(
+    graph: TextGraph, text: Corpus | None = None, words: range | None = None
+) -> sparse.csr_array:
+    """Returns 1 in the upper triangle where two words are linked, in whichever direction."""
+    limits.check_size(
+        most_pairs(graph, text, words),
+        limits.WORD_PAIRS,
+        "A graph links up to {} pairs of these words",
+        "Compare fewer sentences.",
+    )
+    links = graph.on_words(text, words) != 0
+    return sparse.triu(links + links.T, k=1, format="csr").astype(np.int8)
+
+
+def overlap(
+    graphs: Sequence[TextGraph], words: range | None = None, text: Corpus | None = None
+) -> Overlap:
+    """Words are `text`'s, or the first graph's, since annotators may split a text differently."""
+    pairs = [word_pairs(graph, text or graphs[0].corpus, words) for graph in graphs]
+    return Overlap(np.array([[a.multiply(b).nnz for b in pairs] for a in pairs]))
+
+
+def overlay(
+    first: TextGraph, second: TextGraph, words: range | None = None, text: Corpus | None = None
+) -> TextGraph:
+    """Returns a graph over words, whose relations say which of the two graphs link each pair."""
+    text = text or first.corpus
+    cells = (
+        (word_pairs(first, text, words) + 2 * word_pairs(second, text, words))
+        .sorted_indices()
+        .tocoo()
+    )
+    sides = np.array(["", FIRST_ONLY, SECOND_ONLY, SHARED], object)[cells.data]
+    offset = words.start if words else 0
+    return TextGraph(
+        corpus=text,
+        nodes=Nodes.of(text, parts.word_nodes(text)),
+        edges=Edges.of(cells.row + offset, cells.col + offset, sides, directed=False, marks=sides),
+        layout=Layout.ARCS,
+        origin="Both graphs are projected onto words: a type to all its occurrences, and a phrase"
+        " to its head. Directions and labels are ignored.",
+        why_empty="Neither graph links two of these words.",
+        evidence=_Relations(first, second, text),
+    )
+
+
+class _Relations:
+    """Says by which relations each graph links a pair of words."""
+
+    def __init__(self, first: TextGraph, second: TextGraph, text: Corpus) -> None:
+        graphs = {"First": first, "Second": second}
+        self._sides = {name: (g.edges, g.word_heads(text).T.tocsr()) for name, g in graphs.items()}
+
+    def __call__(self, graph: TextGraph, edge: int) -> str:
+        lines, pair = [], [graph.edges.sources[edge], graph.edges.targets[edge]]
+        for name, (edges, nodes_of_word) in self._sides.items():
+            a, b = nodes_of_word[pair].toarray() > 0
+            joining = (a[edges.sources] & b[edges.targets]) | (b[edges.sources] & a[edges.targets])
+            relations = ", ".join(dict.fromkeys(edges.relations[joining]))
+            lines.append(f"{name} graph: {relations or 'no edge'}.")
+        return "\n".join(lines)

@@ -1,0 +1,72 @@
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphnlp_core import Corpus, build
+from graphnlp_core.constructions.parts import with_characters
+from graphnlp_core.drawing.labels import box_sizes
+from graphnlp_core.drawing.matrices import adjacency_figure
+from graphnlp_core.drawing.panel import Emphasis, draw
+from graphnlp_core.graph import Edges, Layout, Node, Nodes, TextGraph
+from tests.helpers import document, graph_of, random_graph, two_dogs
+
+
+@pytest.mark.parametrize("layout", [Layout.ARCS, Layout.LAYERS, Layout.COLUMNS, Layout.FORCE])
+@given(seed=st.integers(0, 10_000), size=st.integers(1, 16), count=st.integers(0, 25))
+def test_no_layout_overlaps_nodes_whatever_the_graph(layout, seed, size, count):
+    graph = random_graph(seed, size, count)
+    kinds = ("word",) * (size - size // 3) + ("other",) * (size // 3)
+    nodes = draw(
+        replace(graph, layout=layout, nodes=replace(graph.nodes, kinds=kinds))
+    ).network.nodes
+    points = np.array([(node["x"], node["y"]) for node in nodes])
+    sizes = box_sizes([node["label"] for node in nodes])
+    assert len(nodes) == size
+    for a, b in combinations(range(size), 2):
+        assert (np.abs(points[a] - points[b]) >= (sizes[a] + sizes[b]) / 2 - 1).any()
+
+
+def test_a_shared_child_stands_under_all_its_parents():
+    edges = [(0, 1, "ARG0", 1, True), (0, 2, "ARG1", 1, True), (2, 1, "ARG0", 1, True)]
+    network = draw(replace(graph_of(3, edges), layout=Layout.LAYERS)).network
+    want, boy, leave = (node["y"] for node in network.nodes)
+    assert want < leave < boy
+    assert ["via" in edge for edge in network.edges] == [True, False, False]  # round "leave"
+
+
+def test_parallel_and_reverse_edges_take_different_ways():
+    edges = [(0, 1, "a", 1, True), (0, 1, "b", 1, True), (1, 0, "c", 1, True)]
+    drawn = draw(graph_of(2, edges)).network.edges
+    middles = {tuple(np.reshape(edge.get("via", [0] * 4), (2, 2)).sum(axis=0)) for edge in drawn}
+    assert len(middles) == 3
+
+
+def test_part_of_a_word_is_linked_by_a_fraction_and_a_node_with_no_span_is_still_shown():
+    corpus = Corpus.of(document("xy", "abcd ef"))
+    placed = with_characters(corpus, [(Node("m", "cd e", "character", []), [(0, 5, 9)])])
+    nodes = Nodes.of(corpus, [*placed, Node("relay", "relay", "relay", [])])
+    edges = Edges.of([0], [1], "r", directed=False)
+    graph = TextGraph(corpus=corpus, nodes=nodes, edges=edges, layout=Layout.ARCS)
+    assert graph.to_dict()["nodes"][0]["spans"] == [[0, 5, 9]]
+    assert [node["words"] for node in draw(graph, range(1, 2)).network.nodes] == [[[1.5, 2.5]], []]
+    assert draw(graph, range(1)).network.nodes == []
+
+
+def test_a_path_brings_its_nodes_into_view():
+    graph = build("dependency", document(*["a/X/0/root b/X/1/dep"] * 3), join="roots")
+    panel = draw(graph, range(1), emphasis=Emphasis(marks={3: "path"}, needed=[0, 2]))
+    assert panel.network.node_ids == ["word:0:0", "word:0:1", "word:0:2"]
+    assert "sentence 1 of 3 and 1 more" in panel.counts
+    assert "shortest path" in [entry["label"] for entry in panel.legend]
+
+
+def test_the_matrix_has_sources_in_rows_and_escapes_labels():
+    graph = build("dependency", two_dogs())
+    graph = replace(graph, nodes=replace(graph.nodes, labels=("<b>", *graph.nodes.labels[1:])))
+    (cells,) = adjacency_figure(graph, np.arange(3)).data
+    assert np.array_equal(cells.z, [[0, 0, 0], [1, 0, 0], [0, 1, 0]])
+    assert cells.hovertext[1][0] == "dog → &lt;b&gt;: det, 1"
