@@ -6,7 +6,7 @@ to import. Here only attention sees padding.
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 import torch
@@ -78,6 +78,17 @@ class _Layer(nn.Module):
         states = self.attention.output(read.flatten(1), states)
         return self.output(gelu(self.intermediate.dense(states)), states)
 
+    def mean_attention(self, states: Tensor, lengths: Sequence[int]) -> list[Tensor]:
+        """Works out the weights, which the fused kernel of `forward` never holds."""
+        queries, keys = (
+            f(states).unflatten(1, (self._heads, -1)).transpose(0, 1).split(list(lengths), dim=1)
+            for f in (self.attention.self.query, self.attention.self.key)
+        )
+        return [
+            (query @ key.mT / math.sqrt(key.shape[-1])).softmax(dim=-1).mean(dim=0)
+            for query, key in zip(queries, keys, strict=True)
+        ]
+
 
 class Bert(nn.Module):
     def __init__(self, config: Mapping[str, Any]) -> None:
@@ -97,12 +108,27 @@ class Bert(nn.Module):
 
     def forward(self, inputs: Tensor, lengths: Sequence[int]) -> Tensor:
         """Returns a last state for each row of piece embeddings. Sequences come shortest first."""
+        return self._states(inputs, lengths, 0, len(self.encoder.layer))
+
+    def mean_attention(
+        self, inputs: Tensor, lengths: Sequence[int], segments: Tensor, layer: int
+    ) -> list[Tensor]:
+        """Returns each sequence's attention in a layer (from 1), averaged over heads.
+
+        Row i says how piece i shares out its attention. `segments` has each piece's token type.
+        """
+        states = self._states(inputs, lengths, segments, layer - 1)
+        return self.encoder.layer[layer - 1].mean_attention(states, lengths)
+
+    def _states(
+        self, inputs: Tensor, lengths: Sequence[int], segments: Tensor | int, depth: int
+    ) -> Tensor:
         tables = self.embeddings
         positions = torch.cat([torch.arange(length) for length in lengths]).to(inputs.device)
-        inputs = inputs + tables.token_type_embeddings.weight[0]
+        inputs = inputs + tables.token_type_embeddings.weight[segments]
         states = tables.LayerNorm(inputs + tables.position_embeddings(positions))
         states = dropout(states, _DROPOUT, self.training)
         groups = list(_groups(lengths, inputs.device))
-        for layer in self.encoder.layer:
+        for layer in islice(self.encoder.layer, depth):
             states = layer(states, groups)
         return states

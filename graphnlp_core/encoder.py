@@ -10,7 +10,8 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from graphnlp_core.bert import Bert
-from graphnlp_core.errors import MissingModelError
+from graphnlp_core.errors import InputError, MissingModelError
+from graphnlp_core.limits import check_size
 from graphnlp_core.runtime.batching import length_batches
 from graphnlp_core.runtime.folders import ASSETS, cache_folder
 from graphnlp_core.runtime.weights import load_weights
@@ -22,6 +23,7 @@ WORD_TABLE = "embeddings.word_embeddings.weight"
 WINDOW_PIECES = 254  # the encoder was tuned on 256 positions, two of them [CLS] and [SEP]
 _PIECES_PER_WORD = 24  # only URLs and the like have more; their tail adds nothing to a mean
 _PIECES_PER_BATCH = 2048
+_SECOND_TEXT_PIECES = 64  # leaves most of a window to the sentence
 # Unknown, start, end and mask, as BERT and XLM-R spell them.
 _SPECIAL_PIECES = ("[UNK]", "[CLS]", "[SEP]", "[MASK]", "<unk>", "<s>", "</s>", "<mask>")
 
@@ -38,6 +40,7 @@ class Vocabulary:
         self._tokenizer.no_padding()
         ids = [n for n in map(self._tokenizer.token_to_id, _SPECIAL_PIECES) if n is not None]
         self._unknown, self._start, self._end, self._mask = ids
+        self._space = self._tokenizer.token_to_id("\u2581")
 
     def is_word(self, word: str) -> bool:
         """Whether it is common enough to be one piece."""
@@ -52,14 +55,32 @@ class Vocabulary:
             pieces[word] = encoding.ids[:_PIECES_PER_WORD] or [self._unknown]
         return [pieces[word] for word in words]
 
-    def windows(self, sentences: Sequence[Words]) -> list[tuple[list[int], list[int]]]:
+    def first_pieces(self, ids: list[int], owners: list[int]) -> dict[int, int]:
+        """Returns where each word of a window begins.
+
+        XLM-R gives the space before a word a piece of its own at times. That one is passed over.
+        """
+        firsts: dict[int, int] = {}
+        for position, word in enumerate(owners):
+            if word >= 0 and (word not in firsts or ids[firsts[word]] == self._space):
+                firsts[word] = position
+        return firsts
+
+    def second_text(self, text: str) -> tuple[list[int], list[int]]:
+        """Returns the ids and token types that follow a window when it is paired with `text`."""
+        pair = self._tokenizer.encode("", text)
+        return pair.ids[2:], pair.type_ids[2:]
+
+    def windows(
+        self, sentences: Sequence[Words], size: int = WINDOW_PIECES
+    ) -> list[tuple[list[int], list[int]]]:
         """Returns each window's piece ids and the word each belongs to; -1 marks its two ends."""
         numbered = enumerate(self.pieces([word for words in sentences for word in words]))
         windows: list[tuple[list[int], list[int]]] = []
         for words in sentences:
             for position in range(len(words)):
                 word, pieces = next(numbered)
-                if position == 0 or len(windows[-1][0]) + len(pieces) > WINDOW_PIECES:
+                if position == 0 or len(windows[-1][0]) + len(pieces) > size:
                     windows.append(([], []))
                 windows[-1][0].extend(pieces)
                 windows[-1][1].extend([word] * len(pieces))
@@ -78,6 +99,7 @@ class Encoder(nn.Module):
         config = json.loads((folder / "config.json").read_bytes())
         self.bert = Bert(config)
         self.width: int = config["hidden_size"]
+        self.depth: int = config["num_hidden_layers"]
 
     @property
     def word_table(self) -> nn.Embedding:
@@ -115,6 +137,40 @@ class Encoder(nn.Module):
             totals.index_add_(0, words, states[owners >= 0])
             counts += torch.bincount(words, minlength=len(counts))
         return totals / counts.unsqueeze(1)
+
+    def attention(
+        self, sentences: Sequence[Words], layer: int, second_text: str = ""
+    ) -> list[tuple[range, Tensor]]:
+        """Returns each window's words, and the attention among them averaged over heads.
+
+        A word is its first piece. Row i is what word i pays to each word; it sums to less than 1,
+        since the rest goes to later pieces, the special tokens and the second text.
+
+        Args:
+            sentences: Each is encoded alone. Words are numbered across them all.
+            layer: Counted from 1.
+            second_text: Paired with every window, in the way that the encoder reads pairs.
+        """
+        if not 1 <= layer <= self.depth:
+            raise InputError(f"There is no layer {layer}: this encoder has {self.depth} layers.")
+        tail, tail_types = self.vocabulary.second_text(second_text) if second_text else ([], [])
+        what = "The text paired with each sentence has {} word pieces"
+        check_size(len(tail), _SECOND_TEXT_PIECES, what, "Use a few words.")
+        windows = self.vocabulary.windows(sentences, WINDOW_PIECES - len(tail))
+        lengths = [len(ids) + len(tail) for ids, _ in windows]
+        found = {}
+        for batch in length_batches(lengths, _PIECES_PER_BATCH):
+            ids = [piece for index in batch for piece in windows[index][0] + tail]
+            types = [t for index in batch for t in [0] * len(windows[index][0]) + tail_types]
+            pieces, segments = torch.tensor([ids, types], device=self.word_table.weight.device)
+            matrices = self.bert.mean_attention(
+                self.word_table(pieces), [lengths[index] for index in batch], segments, layer
+            )
+            for index, matrix in zip(batch, matrices, strict=True):
+                firsts = self.vocabulary.first_pieces(*windows[index])
+                rows = list(firsts.values())
+                found[index] = range(min(firsts), max(firsts) + 1), matrix[rows][:, rows]
+        return [found[index] for index in range(len(windows))]
 
     def context_free(self, words: Words) -> Tensor:
         """Returns the input vector for each word, which is the same wherever it occurs."""

@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
 import torch
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import BertConfig, BertModel
 
 from graphnlp_core import Corpus
-from graphnlp_core.encoder import FOLDER, WINDOW_PIECES, load_encoder
+from graphnlp_core.encoder import FOLDER, WINDOW_PIECES, Vocabulary, load_encoder
 from graphnlp_core.features import node_features
 from graphnlp_core.graph import Node, Nodes
 from tests.helpers import document
@@ -55,3 +57,38 @@ def test_unpadded_batches_give_what_bert_gives_each_sentence_alone():
         for words in sentences
     ]
     torch.testing.assert_close(encoder(sentences), torch.cat(expected), atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize(("layer", "aspect"), [(1, ""), (2, "foragers"), (6, "the bees")])
+def test_attention_is_berts_mean_over_heads_between_first_pieces(layer, aspect):
+    config = BertConfig.from_pretrained(FOLDER, attn_implementation="eager")
+    eager = BertModel(config, add_pooling_layer=False).eval()
+    eager.load_state_dict(BERT.state_dict())
+    tokenizer = Tokenizer.from_file(str(FOLDER / "tokenizer.json"))
+    sentences = [["Foragers", "unbarked", "at", "bees", "."], ["Hi"], ["The", "foragers", "left"]]
+    windows = load_encoder(CPU).attention(sentences, layer, aspect)
+    assert [words for words, _ in windows] == [range(5), range(5, 6), range(6, 9)]
+    for words, (_, matrix) in zip(sentences, windows, strict=True):
+        pair = tokenizer.encode(words, aspect.split() or None, is_pretokenized=True)
+        ids, types = torch.tensor([[pair.ids], [pair.type_ids]])
+        heads = eager(ids, token_type_ids=types, output_attentions=True).attentions[layer - 1][0]
+        firsts = [pair.word_ids.index(word) for word in range(len(words))]
+        torch.testing.assert_close(matrix, heads.mean(dim=0)[firsts][:, firsts])
+
+
+def test_a_second_text_shortens_the_windows():
+    windows = load_encoder(CPU).attention([["dog"] * WINDOW_PIECES], 1, "cat")
+    assert [len(words) for words, _ in windows] == [WINDOW_PIECES - 2, 2]
+
+
+def test_xlm_r_pairs_texts_its_own_way_and_its_bare_space_is_no_first_piece(tmp_path):
+    pieces = ["<s>", "</s>", "<unk>", "<mask>", "▁", "▁a", "桥"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 2))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 1), ("<s>", 0))
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    vocabulary = Vocabulary(tmp_path)
+    ((ids, owners),) = vocabulary.windows([["a", "桥桥"]])
+    assert ids == [0, 5, 4, 6, 6, 1]
+    assert vocabulary.first_pieces(ids, owners) == {0: 1, 1: 3}
+    assert vocabulary.second_text("a") == ([1, 5, 1], [0, 0, 0])
