@@ -63,7 +63,7 @@ def new_page(browser: Browser) -> Page:
 
 
 def paste(page: Page, text: str) -> None:
-    box = page.get_by_role("textbox", name="Text")
+    box = page.get_by_role("textbox", name="Text", exact=True)
     box.fill(text)
     box.press("Control+Enter")
 

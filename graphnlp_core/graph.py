@@ -20,7 +20,7 @@ Indices = NDArray[np.int64]
 
 
 class Layout(StrEnum):
-    ARCS = "arcs"  # words or characters in a line, and other nodes under those that they cover
+    ARCS = "arcs"  # the first node's kind in a line, and other nodes under those that they cover
     TREE = "tree"  # phrases over a line of words
     LAYERS = "layers"  # top down, along directed edges
     COLUMNS = "columns"  # the first node's kind on the left, and the rest on the right
@@ -208,6 +208,7 @@ class TextGraph:
         why_empty: The likely reason, and a next step, should the graph have no edges.
         evidence: Works out what lies behind an edge, given the graph and the edge's number.
         arrows: What a directed edge's two ends are, for the legend.
+        labelled_links: Whether undirected edges are labelled, as arrows are, instead of coloured.
         removed: Edges that the construction pruned. They are drawn, but are no part of the graph.
         penman: An AMR graph in PENMAN notation.
     """
@@ -220,6 +221,7 @@ class TextGraph:
     why_empty: str = "There is only one word, so there is nothing to link."
     evidence: Callable[["TextGraph", int], str] | None = field(default=None, repr=False)
     arrows: str = "head → dependent"
+    labelled_links: bool = False
     removed: Edges = field(default_factory=lambda: Edges.of([], [], "", directed=True))
     penman: str | None = field(default=None, repr=False)
 

@@ -7,8 +7,8 @@ import torch
 from numpy.typing import NDArray
 
 from graphnlp_core import limits
+from graphnlp_core.algorithms.vectors import visible
 from graphnlp_core.corpus import Corpus
-from graphnlp_core.document import plain_spelling
 from graphnlp_core.encoder import Words, load_encoder
 from graphnlp_core.graph import Edges
 from graphnlp_core.runtime.cache import remember
@@ -35,10 +35,7 @@ def _attend(sentences: list[Words], language: str, layer: int, aspect: str) -> l
 
 def word_attention(corpus: Corpus, layer: int, aspect: str = "") -> list[Window]:
     """Returns the attention in each window of each sentence. Hidden words are masked."""
-    sentences: list[Words] = [
-        [None if word.hidden else plain_spelling(word.text) for word in placed.sentence.words]
-        for placed in corpus.sentences
-    ]
+    sentences = [visible(placed.sentence.words) for placed in corpus.sentences]
     return remember(_attend, sentences, corpus.language, layer, aspect)
 
 

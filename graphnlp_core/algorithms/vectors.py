@@ -18,7 +18,7 @@ from graphnlp_core.runtime.device import choose_device
 _WHOLE_TEXT_KINDS = {"sentence", "paragraph", "document"}
 
 
-def _visible(words: list[Word] | tuple[Word, ...]) -> Words:
+def visible(words: list[Word] | tuple[Word, ...]) -> Words:
     return [None if word.hidden else plain_spelling(word.text) for word in words]
 
 
@@ -34,19 +34,19 @@ def encode_texts(texts: Sequence[Words], language: str) -> NDArray[np.float32]:
 
 def word_vectors(corpus: Corpus) -> NDArray[np.float32]:
     """Returns each word's vector in its sentence. Hidden words are masked before encoding."""
-    sentences = [_visible(placed.sentence.words) for placed in corpus.sentences]
+    sentences = [visible(placed.sentence.words) for placed in corpus.sentences]
     return remember(_encode_words, sentences, corpus.language)
 
 
 def context_free_vectors(corpus: Corpus) -> NDArray[np.float32]:
     encoder = load_encoder(choose_device(), corpus.language)
-    return encoder.context_free(_visible(corpus.words)).cpu().numpy()
+    return encoder.context_free(visible(corpus.words)).cpu().numpy()
 
 
 def encoder_vectors(corpus: Corpus, nodes: Nodes) -> NDArray[np.float32]:
     """Sentences and documents are encoded whole. Other nodes average the words they cover."""
     if len(nodes) and set(nodes.kinds) <= _WHOLE_TEXT_KINDS:
-        texts = [_visible(corpus.words[first:end]) for first, end in nodes.span_words]
+        texts = [visible(corpus.words[first:end]) for first, end in nodes.span_words]
         return remember(encode_texts, texts, corpus.language)
     covered = nodes.coverage(len(corpus.words))
     return covered @ word_vectors(corpus) / covered.sum(axis=1).clip(min=1)[:, None]

@@ -18,6 +18,8 @@ from graphnlp_core.registry import Options, option
 if TYPE_CHECKING:
     from graphnlp_core.algorithms.attention import Revision, Window
 
+_MOST_CHOICES = 200
+
 
 class AttentionOptions(Options):
     layer: int = option(
@@ -50,7 +52,7 @@ class AttentionOptions(Options):
 
 def _aspects(corpus: Corpus) -> dict[str, list[str]]:
     nouns = (word.text for word in corpus.words if word.upos in ("NOUN", "PROPN"))
-    return {"aspect": ["", *dict.fromkeys(nouns)]}
+    return {"aspect": list(dict.fromkeys(nouns))[:_MOST_CHOICES]}
 
 
 def _split(links: Edges, pruned: Container[tuple[int, int]]) -> tuple[Edges, Edges]:
@@ -136,6 +138,7 @@ def _build(corpus: Corpus, options: AttentionOptions) -> TextGraph:
         edges=kept + Edges.of(sources, targets, "attention", directed=True, marks="added"),
         removed=removed,
         layout=Layout.ARCS,
+        labelled_links=True,
         arrows="attended word → word that attends to it",
         origin=f"Attention from layer {options.layer} of the {encoder_name(corpus.language)} model."
         f" {_remarks(corpus, windows, revision, aspect)}",

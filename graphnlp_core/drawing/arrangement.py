@@ -15,8 +15,7 @@ from graphnlp_core.drawing.part import sentence_of_nodes
 from graphnlp_core.drawing.reading_layouts import flowed, hang_under, line_positions, tree_layout
 from graphnlp_core.graph import Edges, Indices, Layout, TextGraph
 
-_ON_THE_LINE = ("word", "character")
-_UNLABELLED = ("child", "contains")
+_UNLABELLED = ("child", "attention")
 _EDGE_LABEL_CHARACTERS, _ROW_CHARACTERS = 26, 40
 
 
@@ -32,7 +31,10 @@ def arrange(graph: TextGraph, shown: Indices, edges: Edges) -> Arrangement:
     whole = [graph.nodes.labels[node] for node in shown]
     in_rows = graph.layout is Layout.COLUMNS
     labels = [shortened(label, _ROW_CHARACTERS) if in_rows else fitted(label) for label in whole]
-    named = edges.directed & ~np.isin(edges.relations, _UNLABELLED)
+    loops = edges.sources == edges.targets
+    named = (
+        (edges.directed | graph.labelled_links) & ~np.isin(edges.relations, _UNLABELLED) & ~loops
+    )
     edge_labels = [
         shortened(relation, _EDGE_LABEL_CHARACTERS) + "?" * (mark == "uncertain")
         if is_named
@@ -47,18 +49,19 @@ def arrange(graph: TextGraph, shown: Indices, edges: Edges) -> Arrangement:
         graph.layout, _free
     )
     points, shapes = layout(graph, shown, edges, sizes, widths)
+    shapes[loops] = curves.LOOP
     return Arrangement(labels, points, edge_labels, shapes)
 
 
-def _kinds(graph: TextGraph, shown: Indices, wanted: tuple[str, ...]) -> NDArray[np.bool_]:
-    return np.array([graph.nodes.kinds[node] in wanted for node in shown])
+def _of_kind(graph: TextGraph, shown: Indices, wanted: str) -> NDArray[np.bool_]:
+    return np.array([graph.nodes.kinds[node] == wanted for node in shown])
 
 
 def _free(
     graph: TextGraph, shown: Indices, edges: Edges, sizes: Points, widths: Points
 ) -> tuple[Points, Curves]:
     if graph.layout is Layout.COLUMNS:
-        points = column_layout(edges, sizes, _kinds(graph, shown, graph.nodes.kinds[:1]))
+        points = column_layout(edges, sizes, _of_kind(graph, shown, graph.nodes.kinds[0]))
         return points, curves.bows(edges, points)
     points = force_layout(edges, sizes, widths)
     return points, curves.bows(edges, points, sizes if widths.any() else None)
@@ -85,7 +88,7 @@ def _tree(
     points = tree_layout(edges, sizes)
     points = flowed(points, sizes, np.zeros(len(sizes)), _rows_of(graph, shown, edges))
     level = points[edges.sources, 1] == points[edges.targets, 1]
-    on_words = _kinds(graph, shown, _ON_THE_LINE)[edges.sources]
+    on_words = _of_kind(graph, shown, "word")[edges.sources]
     hanging = curves.arcs(edges, points, -30.0 * (level & on_words)) * on_words[:, None]
     return points, np.where(edges.directed[:, None], curves.drops(edges, points), hanging)
 
@@ -94,7 +97,7 @@ def _arcs(
     graph: TextGraph, shown: Indices, edges: Edges, sizes: Points, widths: Points
 ) -> tuple[Points, Curves]:
     """Labelled arcs stand over the line, and others hang under it unless the top is free."""
-    on_line = _kinds(graph, shown, _ON_THE_LINE)
+    on_line = _of_kind(graph, shown, graph.nodes.kinds[0])
     along = on_line[edges.sources] & on_line[edges.targets]
     labelled, in_order = widths > 0, edges.relations == WORD_ORDER
     # With nodes under the line, a plain link between neighbours is clearest as a short dash.

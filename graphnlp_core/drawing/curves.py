@@ -14,6 +14,7 @@ Curves = NDArray[np.float64]
 
 _ARC_BASE, _ARC_STEP = 14, 24
 _BOW = 34
+LOOP = -25, -45, 25, -45
 
 
 def arc_heights(edges: Edges, labelled: NDArray[np.bool_]) -> Points:
@@ -55,9 +56,11 @@ def bows(edges: Edges, points: Points, sizes: Points | None = None) -> Curves:
         return np.hstack([push + along / 3, push - along / 3]) * (steps != 0)[:, None]
 
     if sizes is not None and len(edges) * len(points) < 20_000:
-        tried = np.array([0, 1, -1, 2, -2, 3, -3, 5, -5])
+        tried = np.array([0, 1, -1, 2, -2, 3, -3])
         hits = [_collisions(edges, points, sizes, shaped(turn + step)) for step in tried]
-        turn = np.where(repeats == 0, tried[np.argmin(hits, axis=0)], 2 * turn)
+        turn = np.where(
+            repeats == 0, tried[np.argmin(hits + 0.4 * abs(tried[:, None]), axis=0)], 2 * turn
+        )
     return shaped(turn)
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from graphnlp_core.constructions.parts import WORD_ORDER
 from graphnlp_core.drawing import palette
-from graphnlp_core.graph import Edges
+from graphnlp_core.graph import Edges, TextGraph
 
 
 class Style(NamedTuple):
@@ -40,9 +40,10 @@ _COLOURS = (
 )
 
 
-def edge_styles(edges: Edges, arrows: str) -> list[Style]:
+def edge_styles(edges: Edges, graph: TextGraph) -> list[Style]:
     """Unlabelled edges are told apart by colour: by origin in a hybrid, and else by relation."""
-    groups = np.where(edges.directed, arrows, edges.relations)
+    arrows, links = graph.arrows, "both ways" if graph.labelled_links else edges.relations
+    groups = np.where(edges.directed, arrows, links).astype(object)
     groups = np.where(edges.origins != "", edges.origins, groups)
     groups[(edges.relations == WORD_ORDER) & ~edges.directed] = WORD_ORDER
     styles, widths = {WORD_ORDER: Style("word order", dashed=True)}, np.full(len(edges), 1.5)
@@ -55,7 +56,7 @@ def edge_styles(edges: Edges, arrows: str) -> list[Style]:
             label += f": {low:.3g} (thin) to {high:.3g} (thick)"
         elif low != 1:
             label += f": {low:.3g}"
-        styles[name] = Style(label, _COLOURS[number % len(_COLOURS)])
+        styles[name] = Style(label, _COLOURS[0 if graph.labelled_links else number % len(_COLOURS)])
     chosen = (
         MARKS.get(mark) or styles[name] for mark, name in zip(edges.marks, groups, strict=True)
     )

@@ -74,7 +74,7 @@ def draw(
     before_pruning = replace(graph, edges=graph.removed)
     titles = [graph.explain(number) for number in part.numbers.tolist()]
     titles += [before_pruning.explain(number) for number in removed_numbers.tolist()]
-    styles = edge_styles(edges, graph.arrows)
+    styles = edge_styles(edges, graph)
     links = [
         {"id": number, "from": drawn[source]["id"], "to": drawn[target]["id"], "title": title}
         | edge_record(style, directed, label, curve)

@@ -1,0 +1,48 @@
+"""Steps that the browser tests share."""
+
+import re
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+from benchmarks.harness import choose, paste  # noqa: E402, F401
+
+
+def panel(page, name):
+    return page.locator(f'[data-key="panel.{name}"]')
+
+
+def ask(view, expression):
+    """Evaluates an expression on a view's vis-network objects."""
+    return view.evaluate(
+        f"root => {{ const {{ network, nodes, edges }} = root.view.graph; return {expression} }}"
+    )
+
+
+def lit(page, name):
+    return sorted(ask(panel(page, name), "network.getSelectedNodes()"))
+
+
+def point_at(page, view, node):
+    view.scroll_into_view_if_needed()
+    spot = ask(view, f"network.canvasToDOM(network.getPosition('{node}'))")
+    box = view.locator("canvas").bounding_box()
+    page.mouse.move(box["x"] + spot["x"], box["y"] + spot["y"], steps=3)
+    return box["x"] + spot["x"], box["y"] + spot["y"]
+
+
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def open_graphs(visit, address, text, word_count):
+    page = visit(address)
+    expect(page.locator(".graphnlp-panel canvas")).to_have_count(3)
+    paste(page, text)
+    expect(panel(page, "dependency")).to_contain_text(re.compile(rf"\D{word_count} nodes?,"))
+    settle(page)
+    return page
+
+
+def go(page, title):
+    page.get_by_role("link", name=title, exact=True).click()
