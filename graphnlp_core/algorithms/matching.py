@@ -22,7 +22,7 @@ Links = dict[tuple[int, int], Sequence[Hashable]]
 _RESTARTS = 40
 _STEPS = 30
 _PROOF_VARIABLES = 12_000  # on larger programmes the solver overruns its time limit
-_PROOF_MARGIN = 0.15  # seconds that the solver may need to notice its limit
+_PROOF_SHARE, _PROOF_MARGIN = 0.9, 0.15  # the solver is slow to notice its limit
 
 
 class Shape(NamedTuple):
@@ -59,7 +59,7 @@ class _Problem:
             around.append(stars)
         self.nodes, self.arcs = _in_common(*own), _in_common(*along)
         # Each edge is met from both its ends. No pairing can do better than all its stars do.
-        self.hopes = self.nodes + _in_common(*around) / 2
+        self.hopes: Dense = (self.nodes + _in_common(*around) / 2).astype(np.float32)
         self.ends = [np.array(listed, dtype=np.int64).reshape(-1, 2).T for listed in arcs]
         self._leaving = [
             sparse.eye_array(size, format="csc", dtype=np.float32)[:, starts].tocsr()
@@ -97,7 +97,7 @@ def best_pairing(first: Shape, second: Shape, deadline: float, seed: int = 0) ->
             start = kept * best + stirred * shuffled + flat / max(best.shape)
         saving, best = _climb(problem, start, (saving, best), deadline)
     if saving < ceiling and problem.arcs.size // 2 + best.size <= _PROOF_VARIABLES:
-        solved, bound = _solve(problem, deadline - _PROOF_MARGIN)
+        solved, bound = _solve(problem, deadline)
         if solved is not None and (found := problem.saving(solved, problem.pull(solved))) > saving:
             saving, best = found, solved
         ceiling = int(min(ceiling, bound + 1e-4))
@@ -146,7 +146,7 @@ def _solve(problem: _Problem, deadline: float) -> tuple[Dense | None, float]:
 
     once = sparse.vstack([rows(cells // width, cells), rows(cells % width, cells)])
     constraints = [LinearConstraint(once, ub=1)]
-    # Overlays need their ends paired. Those that share a link and a pair of ends exclude each other.
+    # An overlay needs its ends paired, and excludes others with the same link and pair of ends.
     needed = (first[:, arc] * width + second[:, other]).ravel()
     other_link = second.min(axis=0) * width + second.max(axis=0)
     for link in (arc, other_link[other]):
@@ -154,7 +154,7 @@ def _solve(problem: _Problem, deadline: float) -> tuple[Dense | None, float]:
         tied = rows(numbers, np.tile(overlays, 2)) - rows(np.arange(len(keys)), keys % len(cells))
         constraints.append(LinearConstraint(tied, ub=0))
     savings = np.concatenate([problem.nodes.ravel(), problem.arcs[arc, other]])
-    if (seconds := deadline - time.monotonic()) <= 0:
+    if (seconds := _PROOF_SHARE * (deadline - time.monotonic()) - _PROOF_MARGIN) <= 0:
         return None, np.inf
     options = {"time_limit": seconds, "mip_rel_gap": 0, "presolve": False}
     result = milp(

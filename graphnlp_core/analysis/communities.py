@@ -21,13 +21,13 @@ class Clustering(NamedTuple):
     """Each node's cluster, numbered from 0 by falling size, or `NO_CLUSTER`.
 
     Attributes:
-        count: How many clusters there are, which is fewer than asked if there are too few nodes.
+        found: How many clusters there are, which is fewer than asked if there are too few nodes.
         cut_weight: The total weight of the edges between clusters.
         modularity: The share of weight inside clusters, less the share that chance would give.
     """
 
     clusters: Indices
-    count: int
+    found: int
     cut_weight: float
     modularity: float
     note: str
@@ -65,6 +65,6 @@ def cluster_nodes(
     if left_out := len(clusters) - size:
         notes.append(f"Nodes alone or in a tiny piece are in no cluster: {left_out:,} here.")
     if len(groups) < count:
-        notes.append(f"There are only enough linked nodes for {len(groups)} clusters.")
+        notes.append(f"The edges give {len(groups)} clusters, not {count}.")
     quality = clustering.cut_and_modularity(weights, clusters)
     return Clustering(clusters, len(groups), *quality, " ".join(filter(None, notes)))

@@ -61,7 +61,7 @@ def key_sentences(graph: TextGraph, scores: Scores, count: int = 3) -> list[KeyS
     """Returns the best sentences first. Sentences that are nodes have their own scores.
 
     In any other graph a sentence scores the sum of its distinct nouns' and adjectives' scores,
-    over the root of its length.
+    over the root of its length. A short one counts as of median length, or headings would win.
     """
     corpus, nodes = graph.corpus, graph.nodes
     own = np.array([kind == "sentence" for kind in nodes.kinds], dtype=bool)[nodes.span_nodes]
@@ -71,12 +71,9 @@ def key_sentences(graph: TextGraph, scores: Scores, count: int = 3) -> list[KeyS
     else:
         forms, totals = _candidates(corpus, _word_shares(graph, scores))
         runs = [forms[placed.words.start : placed.words.stop] for placed in corpus.sentences]
-        sums = np.array(
-            [
-                math.fsum(totals[form] for form in set(run) if form) / math.sqrt(len(run))
-                for run in runs
-            ]
-        )
+        lengths = np.array([len(run) for run in runs])
+        sums = np.array([math.fsum(totals[form] for form in set(run) if form) for run in runs])
+        sums /= np.sqrt(lengths.clip(np.median(lengths)))
     return [
         KeySentence(_line(corpus, corpus.sentences[best].words), float(sums[best]), best)
         for best in best_first(sums)[:count].tolist()
