@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 
 from graphnlp_core.document import Document, Entity, Layer, Mention, Sentence, Source, Unit, Word
 from graphnlp_core.errors import MissingLayerError
+
+SPLIT_AT_SPACES = Source("rules", "splitting at white space")
 
 
 class PlacedSentence(NamedTuple):
@@ -20,6 +23,14 @@ class PlacedSentence(NamedTuple):
     document: int
     position: int
     words: range
+
+
+class Vocabulary(NamedTuple):
+    """A corpus's word types, in order of first occurrence, and the type of each word."""
+
+    forms: tuple[str, ...]
+    is_punctuation: NDArray[np.bool_]
+    type_of_word: NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -46,7 +57,22 @@ class Corpus:
 
     @cached_property
     def words(self) -> list[Word]:
-        return [word for document in self.documents for word in document.words]
+        return list(chain.from_iterable(s.words for d in self.documents for s in d.sentences))
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        texts = list(map(attrgetter("text"), self.words))
+        # Each spelling is normalised once, however often it occurs.
+        numbers: dict[str, int] = {}
+        type_of_text, is_punctuation = {}, {}
+        for text, word in dict(zip(texts, self.words, strict=True)).items():
+            type_of_text[text] = number = numbers.setdefault(word.form, len(numbers))
+            is_punctuation[number] = word.is_punctuation
+        return Vocabulary(
+            tuple(numbers),
+            np.fromiter(is_punctuation.values(), bool),
+            np.fromiter(map(type_of_text.__getitem__, texts), np.int64, len(texts)),
+        )
 
     @cached_property
     def sentences(self) -> list[PlacedSentence]:
@@ -65,8 +91,12 @@ class Corpus:
     @cached_property
     def word_spans(self) -> NDArray[np.int64]:
         """A row of (document, start, end) for each word."""
-        rows = [(s.document, w.start, w.end) for s in self.sentences for w in s.sentence.words]
-        return np.array(rows, dtype=np.int64).reshape(-1, 3)
+        lengths = [sum(len(s.words) for s in document.sentences) for document in self.documents]
+        starts, ends = (
+            np.fromiter(map(attrgetter(side), self.words), np.int64, len(self.words))
+            for side in ("start", "end")
+        )
+        return np.column_stack([np.repeat(np.arange(len(lengths)), lengths), starts, ends])
 
     @cached_property
     def _first_sentences(self) -> list[int]:
@@ -129,6 +159,8 @@ def _advice(document: Document, layer: Layer) -> str:
     words = document.sources.get(Layer.WORDS)
     if Layer.AMR in document.sources or (words and words.kind == "imported"):
         return "Import a file that has this layer, or give the plain text to be annotated."
+    if words == SPLIT_AT_SPACES:
+        return "The spaces annotator gives words only. Choose another."
     if document.language == "en":
         return "The bundled annotator predicts it, unless `layers` leaves it out."
     name = f"stanza-{document.language}{'-coreference' * (layer is Layer.COREFERENCE)}"

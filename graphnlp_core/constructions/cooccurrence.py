@@ -1,7 +1,6 @@
 """Word types joined when they share a sliding window."""
 
 from functools import partial
-from itertools import groupby
 from typing import Literal
 
 import numpy as np
@@ -9,8 +8,9 @@ import numpy as np
 from graphnlp_core.algorithms.windows import WindowCounts, count_windows
 from graphnlp_core.constructions import parts
 from graphnlp_core.constructions.declaration import Construction
+from graphnlp_core.constructions.word_types import chosen_words, word_types
 from graphnlp_core.corpus import Corpus
-from graphnlp_core.graph import Edges, Indices, Nodes, TextGraph
+from graphnlp_core.graph import Edges, TextGraph
 from graphnlp_core.registry import Options, option
 
 
@@ -25,45 +25,29 @@ class CooccurrenceOptions(Options):
     words: parts.WordChoice = parts.words_option()
 
 
-def _counts_behind(counts: WindowCounts, pairs: Indices, graph: TextGraph, edge: int) -> str:
-    pair, labels = pairs[edge], graph.nodes.labels
-    first, second, together = counts.first[pair], counts.second[pair], counts.together[pair]
-    a, b = counts.holding[first], counts.holding[second]
-    text = (
-        f"Together in {together} of {counts.windows} windows;"
-        f" {labels[first]} is in {a}, {labels[second]} in {b}."
-    )
-    if graph.edges.relations[edge] == "pmi":
-        text += (
-            f"\nln({together} · {counts.windows} / ({a} · {b})) = {graph.edges.weights[edge]:.3f}"
-        )
-    return text
+def _counts_behind(counts: WindowCounts, graph: TextGraph, edge: int) -> str:
+    return counts.explain(edge, graph.nodes.labels, with_pmi=graph.edges.relations[edge] == "pmi")
 
 
 def _build(corpus: Corpus, options: CooccurrenceOptions) -> TextGraph:
-    words = parts.chosen_words(corpus, options.words)
-    nodes = Nodes.of(corpus, parts.type_nodes(corpus, words))
-    node_of = dict(zip(nodes.span_heads.tolist(), nodes.span_nodes.tolist(), strict=True))
+    types = word_types(corpus, chosen_words(corpus, options.words))
     unit = corpus.sentence_of_word if options.scope == "sentence" else corpus.word_spans[:, 0]
-    sequences = ([node_of[word] for word in run] for _, run in groupby(words, unit.item))
-    counts = count_windows(sequences, options.window, len(nodes))
+    counts = count_windows(types.node_of_word, unit[types.words], options.window)
 
     by_pmi = options.weighting == "pmi"
     weights = counts.pmi() if by_pmi else counts.together
     kept = np.flatnonzero(weights > 0)
-    relation = "pmi" if by_pmi else "co-occurs"
+    counts, relation = counts[kept], "pmi" if by_pmi else "co-occurs"
     return TextGraph(
         corpus=corpus,
-        nodes=nodes,
-        edges=Edges.of(
-            counts.first[kept], counts.second[kept], relation, weights[kept], directed=False
-        ),
+        nodes=types.nodes,
+        edges=Edges.of(counts.first, counts.second, relation, weights[kept], directed=False),
         origin="Edges counted.",
         why_empty="No pair shares more windows than chance predicts. Use a smaller window,"
         " counts, or a longer text."
         if len(weights)
         else "No two different words share a window. Use a longer text.",
-        evidence=partial(_counts_behind, counts, kept),
+        evidence=partial(_counts_behind, counts),
     )
 
 
