@@ -6,13 +6,14 @@ from typing import Literal, get_args
 
 from graphnlp_core import limits
 from graphnlp_core.annotation.language import detect_language
+from graphnlp_core.annotation.spaces import split_at_spaces
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Document, Layer
 from graphnlp_core.errors import InputError
 from graphnlp_core.formats.annotated import Format, detect_format, read_annotated
 from graphnlp_core.formats.texts import Texts
 
-AnnotatorName = Literal["bundled", "stanza", "imported"]
+AnnotatorName = Literal["bundled", "stanza", "imported", "spaces"]
 ANNOTATORS: tuple[AnnotatorName, ...] = get_args(AnnotatorName)
 
 
@@ -30,7 +31,8 @@ def annotate(
             or PENMAN, whose tokens and layers are then kept as they are.
         language: A code such as "en" or "de". Detected if not given.
         annotator: By default "imported" for those formats, "bundled" for English and "stanza"
-            for other languages.
+            for other languages. "spaces" is for text that is already tokenised, a sentence a
+            line, and gives words only.
         layers: Those to compute, as far as the annotator has them.
 
     Raises:
@@ -87,10 +89,13 @@ def annotate_texts(
     for name, column in (("labels", labels), ("splits", splits)):
         if column is not None and len(column) != len(texts):
             raise InputError(f"There are {len(texts)} texts but {len(column)} {name}.")
+    code = _language(texts, language)
+    if annotator == "spaces":
+        return Corpus(split_at_spaces(texts, code), labels, splits)
 
     from graphnlp_core.annotation.pipeline import load_annotator
 
-    chosen = load_annotator(annotator, _language(texts, language))
+    chosen = load_annotator(annotator, code)
     return Corpus(tuple(chosen.annotate(texts, {Layer(name) for name in layers})), labels, splits)
 
 
