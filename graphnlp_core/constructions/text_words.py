@@ -14,6 +14,7 @@ from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import spelling
 from graphnlp_core.graph import Indices, Nodes
 from graphnlp_core.registry import Options, file_option, option
+from graphnlp_core.runtime.garbage import collection_paused
 
 NO_WORDS = "No word is left. Lower the minimum count, keep stop words, or use a longer text."
 # scikit-learn's list has neither these forms of "do" nor what a tokeniser cuts from a contraction.
@@ -65,6 +66,7 @@ class TextWords:
         return np.bincount(self.counts.indices, minlength=len(self.types.nodes))
 
 
+@collection_paused()
 def text_words(
     corpus: Corpus, options: VocabularyOptions, *, punctuation: bool = False
 ) -> TextWords:
