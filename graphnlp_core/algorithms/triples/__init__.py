@@ -1,0 +1,1 @@
+"""Subject-predicate-object triples, by rules over an English dependency parse."""
