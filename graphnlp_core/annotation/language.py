@@ -16,6 +16,17 @@ _MARGIN = 8.0
 # With one of these, foreign names are the likelier cause of a foreign look.
 _MARGIN_WITH_ENGLISH_WORDS = 50.0
 _ENGLISH_WORDS = re.compile(r"\b(the|and|with|that|this|you|have|from|it|they|she|which|his)\b")
+# A query's names are often abbreviations or foreign words, but its keywords are English.
+_SQL = re.compile(
+    r"""(?:[\s(;\ufeff]|--[^\r\n]*+|/\*.*?\*/|```\w*)*+
+    (?: select\b | insert\s+(?:into|or|ignore|overwrite)\b | (?:merge|replace)\s+into\b
+      | delete\s+(?:\S+\s+)?from\b | update\s+(?:\S+\s+){1,3}set\b
+      | with\s+(?:recursive\s+)?[^\s(]+\s*(?:\([^)]*\)\s*)?as\b
+      | (?:create|drop|alter|truncate)\s+(?:\w+\s+){0,3}(?:table|view|index|schema|database)\b
+      | (?:begin|use|set|start)\b[^;.]{0,60};
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 @cache
@@ -30,6 +41,8 @@ def _identifier() -> Any:
 def detect_language(texts: Sequence[str]) -> str:
     """Returns an ISO 639 code: "en", unless another language is clearly likelier."""
     sample = " ".join(texts[:200])[:_SAMPLE_CHARACTERS].lower()
+    if _SQL.match(sample):
+        return "en"
     # Each word once: repeating a word is no more evidence.
     ranking = _identifier().rank(" ".join(dict.fromkeys(sample.split())))
     best, score = ranking[0]

@@ -1,0 +1,1 @@
+"""SQL statements as trees with readable labels, exact places and resolved names."""
