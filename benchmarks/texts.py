@@ -13,7 +13,8 @@ def fresh_text(words: int) -> str:
     """Shuffles the samples' sentences into paragraphs of about this many words in all."""
     pool = list(sample_corpus("topics").texts)
     for sample in samples("texts").values():
-        pool += re.split(r"(?<=\.)\s+", sample.content.texts[0].strip())
+        sentences = re.split(r"(?<=\.)\s+", sample.content.texts[0].strip())
+        pool += [sentence for sentence in sentences if sentence.endswith(".")]  # English prose
     chance, parts, count = random.Random(next(_SEEDS)), [], 0
     while count < words:
         sentence = chance.choice(pool)

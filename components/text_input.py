@@ -165,8 +165,9 @@ def annotation_input() -> None:
         ANNOTATORS,
         index=None,
         placeholder="automatic",
-        help="bundled reads English, stanza uses Stanford's official models, and imported keeps"
-        " the annotation of CoNLL-U, bracketed trees or PENMAN.",
+        help="bundled reads English, stanza uses Stanford's official models, spaces takes"
+        " tokenised text as it is, and imported keeps the annotation of CoNLL-U, bracketed trees"
+        " or PENMAN.",
         key="annotator",
         persist_state="session",
     )

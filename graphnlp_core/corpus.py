@@ -120,10 +120,13 @@ class Corpus:
         end = (document * stride + starts).searchsorted(wanted + offsets[:, 2])
         return np.column_stack([first, np.maximum(end, first + 1)])
 
-    def text_of(self, words: range) -> str:
-        """Returns the characters typed for a run of words in one document."""
-        document, start, _ = self.word_spans[words[0]]
-        return self.documents[document].text[start : self.words[words[-1]].end]
+    def line_of(self, words: range) -> str:
+        """Returns a run of one document's words as typed, on one line. Hidden words stay hidden."""
+        own = self.words[words.start : words.stop]
+        if any(map(attrgetter("hidden"), own)):
+            return " ".join(word.text for word in own)
+        text = self.documents[self.word_spans[words.start, 0]].text
+        return " ".join(text[own[0].start : own[-1].end].split())
 
     def sources(self, layers: Iterable[Layer]) -> dict[Layer, Source]:
         """Says where each layer came from, or raises `MissingLayerError`."""

@@ -147,6 +147,8 @@ class Sentence:
 
     def head_of(self, first: int, end: int) -> int:
         """Returns the word that heads a range: its highest in the parse, else its first."""
+        if self.words[first].head is None and not self.words[first].is_punctuation:
+            return first
 
         def rank(position: int) -> tuple[bool, int]:
             depth, head = 0, self.words[position].head

@@ -20,10 +20,10 @@ Indices = NDArray[np.int64]
 
 
 class Layout(StrEnum):
-    ARCS = "arcs"  # the first node's kind in a line, and other nodes under those that they cover
+    ARCS = "arcs"  # the first node's family in a line, and other nodes under those that they cover
     TREE = "tree"  # phrases over a line of words
     LAYERS = "layers"  # top down, along directed edges
-    COLUMNS = "columns"  # the first node's kind on the left, and the rest on the right
+    COLUMNS = "columns"  # the first node's family on the left, and the rest on the right
     FORCE = "force"
 
 
@@ -85,6 +85,11 @@ class Nodes:
             span_words=spans[:, 1:3],
             span_heads=spans[:, 3],
         )
+
+    @property
+    def families(self) -> NDArray[np.object_]:
+        """What each id starts with. A word of a special kind is still of the "word" family."""
+        return np.array([name.partition(":")[0] for name in self.ids], dtype=object)
 
     def __len__(self) -> int:
         return len(self.ids)

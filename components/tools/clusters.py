@@ -16,21 +16,24 @@ _NONE = "in no cluster"
 _MOST_MEMBERS = 40
 
 
-def _show(panel: GraphPanel, found: Clustering) -> None:
+def _show(panel: GraphPanel, clustering: Clustering) -> None:
     graph = panel.graph
-    names = [f"cluster {number + 1}" for number in range(found.count)]
-    cut = np.flatnonzero(found.clusters[graph.edges.sources] != found.clusters[graph.edges.targets])
-    st.markdown(
-        f"**{found.count} clusters.** The edges between them weigh {found.cut_weight:,.3g},"
-        f" and the modularity is {found.modularity:.2f}. {plain(found.note)}"
+    names = [f"cluster {number + 1}" for number in range(clustering.found)]
+    cut = np.flatnonzero(
+        clustering.clusters[graph.edges.sources] != clustering.clusters[graph.edges.targets]
     )
-    groups = np.array([*names, _NONE])[found.clusters].tolist()
+    st.markdown(
+        f"**{clustering.found} clusters.** The edges between them weigh"
+        f" {clustering.cut_weight:,.3g}, and the modularity is {clustering.modularity:.2f}."
+        f" {plain(clustering.note)}"
+    )
+    groups = np.array([*names, _NONE])[clustering.clusters].tolist()
     panel.show(Emphasis(groups, palette.in_order(names, _NONE), dict.fromkeys(cut.tolist(), "cut")))
     order = np.argsort(-abs(graph.adjacency()).sum(axis=1), kind="stable")
-    members = [order[found.clusters[order] == number] for number in range(found.count)]
+    members = [order[clustering.clusters[order] == number] for number in range(clustering.found)]
     labels = np.array(graph.nodes.labels, object)
     table = {
-        "cluster": range(1, found.count + 1),
+        "cluster": range(1, clustering.found + 1),
         "nodes": [len(own) for own in members],
         "strongest first": [", ".join(labels[own[:_MOST_MEMBERS]]) for own in members],
     }

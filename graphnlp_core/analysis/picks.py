@@ -28,7 +28,7 @@ def nodes_for(graph: TextGraph, pick: Pick, text: Corpus) -> list[int]:
     # Another annotator may give a word's id to a different word.
     if not pick.id.startswith("word:") and pick.id in nodes.ids:
         return [nodes.ids.index(pick.id)]
-    usable = np.isin(np.array(nodes.kinds, object), ("word", "type", "character"))
+    usable = np.isin(nodes.families, ("word", "type", "character"))
     usable = usable[nodes.span_nodes] | ~usable.any()
     document, starts, ends = nodes.span_offsets.T
     found: set[int] = set()

@@ -52,7 +52,7 @@ def keywords(graph: TextGraph, scores: Scores, count: int = 10) -> list[Keyword]
     found = list(phrases.values())
     sums = np.array([sum(shares[word] for span in spans for word in span) for spans in found])
     return [
-        Keyword(_line(corpus, found[best][0]), float(sums[best]), tuple(found[best]))
+        Keyword(corpus.line_of(found[best][0]), float(sums[best]), tuple(found[best]))
         for best in best_first(sums)[:count]
     ]
 
@@ -75,7 +75,7 @@ def key_sentences(graph: TextGraph, scores: Scores, count: int = 3) -> list[KeyS
         sums = np.array([math.fsum(totals[form] for form in set(run) if form) for run in runs])
         sums /= np.sqrt(lengths.clip(np.median(lengths)))
     return [
-        KeySentence(_line(corpus, corpus.sentences[best].words), float(sums[best]), best)
+        KeySentence(corpus.line_of(corpus.sentences[best].words), float(sums[best]), best)
         for best in best_first(sums)[:count].tolist()
         if sums[best] > 0
     ]
@@ -100,7 +100,3 @@ def _candidates(corpus: Corpus, shares: list[float]) -> tuple[list[str], dict[st
         else:
             forms.append("")
     return forms, totals
-
-
-def _line(corpus: Corpus, words: range) -> str:
-    return " ".join(corpus.text_of(words).split())

@@ -22,7 +22,8 @@ def build(name: str, source: Document | Corpus, /, **options: object) -> TextGra
     construction = CONSTRUCTIONS[name]
     settings = construction.options.parse(options)
     corpus = Corpus.of(source)
-    sources = corpus.sources(construction.reads(corpus, settings))
+    present = set(corpus.documents[0].sources).intersection(*(d.sources for d in corpus.documents))
+    sources = corpus.sources(construction.layers_read(settings, present))
     graph = construction.build(corpus, settings)
     return replace(graph, origin=" ".join([*_credits(sources), graph.origin]).strip())
 
@@ -30,7 +31,7 @@ def build(name: str, source: Document | Corpus, /, **options: object) -> TextGra
 def layers_needed(name: str, /, **options: object) -> list[Layer]:
     """Checks the options, and says what to annotate before calling `build`."""
     construction = CONSTRUCTIONS[name]
-    return [*construction.needs(construction.options.parse(options)), *construction.also_reads]
+    return construction.needs(construction.options.parse(options))
 
 
 def _credits(sources: dict[Layer, Source]) -> list[str]:

@@ -10,6 +10,8 @@ from graphnlp_core.errors import InputError
 from graphnlp_core.graph import Edges, Layout, Node, Nodes, TextGraph
 from graphnlp_core.registry import Options, option
 
+_HELPFUL = (Layer.ENTITIES, Layer.COREFERENCE)
+
 
 class AmrOptions(Options):
     inverse_roles: bool = option(
@@ -19,19 +21,12 @@ class AmrOptions(Options):
     )
 
 
-def _sentence_text(corpus: Corpus, placed: PlacedSentence) -> str:
-    text, words = corpus.documents[placed.document].text, placed.sentence.words
-    if any(word.hidden for word in words):
-        return " ".join(word.text for word in words)
-    return " ".join(text[words[0].start : words[-1].end].split())
-
-
 def _sentence_behind(graph: TextGraph, edge: int) -> str:
     _, document, position, _ = graph.nodes.ids[graph.edges.sources[edge]].split(":", 3)
     wanted = int(document), int(position)
     sentences = graph.corpus.sentences
     placed = sentences[bisect_left(sentences, wanted, key=lambda s: (s.document, s.position))]
-    return f"From: {_sentence_text(graph.corpus, placed)}"
+    return f"From: {graph.corpus.line_of(placed.words)}"
 
 
 def _spans(placed: PlacedSentence, positions: list[int]) -> list[tuple[range, int]]:
@@ -85,6 +80,12 @@ def _sentence_graph(
     return nodes + constants, links
 
 
+def _reads(_: AmrOptions, present: set[Layer]) -> list[Layer]:
+    if Layer.AMR in present:
+        return [Layer.AMR]
+    return [Layer.DEPENDENCIES, *(layer for layer in _HELPFUL if layer in present)]
+
+
 def _build(corpus: Corpus, options: AmrOptions) -> TextGraph:
     from graphnlp_core.algorithms.amr.documents import converted, matched_with_words
     from graphnlp_core.formats.penman import split_alignment, write_penman
@@ -105,7 +106,7 @@ def _build(corpus: Corpus, options: AmrOptions) -> TextGraph:
         own_nodes, own_links = _sentence_graph(placed, meaning, options)
         nodes += own_nodes
         links += own_links
-        blocks.append(write_penman(meaning, _sentence_text(corpus, placed), tokens))
+        blocks.append(write_penman(meaning, corpus.line_of(placed.words), tokens))
     number = {node.id: place for place, node in enumerate(nodes)}
     return TextGraph(
         corpus=corpus,
@@ -137,9 +138,8 @@ DECLARATION = Construction(
     formula=r"E = \{(u,\ r,\ v) : v \text{ fills role } r \text{ of concept } u\}",
     citation="Banarescu et al. (2013), Abstract Meaning Representation for Sembanking",
     options=AmrOptions,
-    needs=lambda _: [Layer.DEPENDENCIES],
-    also_reads=(Layer.ENTITIES, Layer.COREFERENCE),
-    ready_made=Layer.AMR,
+    needs=lambda _: [Layer.DEPENDENCIES, *_HELPFUL],
+    reads=_reads,
     build=_build,
     sample="wanting",
 )

@@ -26,7 +26,7 @@ def _words_under(graph: TextGraph, edge: int) -> str:
         return "Added from the order of the text."
     ends = graph.edges.targets[edge], graph.edges.sources[edge]
     inner, outer = (
-        parts.excerpt(graph.corpus.text_of(range(*graph.nodes.span_words[node]))) for node in ends
+        parts.excerpt(graph.corpus.line_of(range(*graph.nodes.span_words[node]))) for node in ends
     )
     return f"“{inner}” is part of “{outer}”."
 

@@ -9,7 +9,7 @@ import numpy as np
 from graphnlp_core import limits
 from graphnlp_core.constructions import parts
 from graphnlp_core.constructions.declaration import Construction
-from graphnlp_core.constructions.quoting import part_node, quote, quote_sentence
+from graphnlp_core.constructions.quoting import quote, quote_sentence
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Layer
 from graphnlp_core.graph import Edges, Indices, Layout, Nodes, TextGraph
@@ -53,7 +53,9 @@ def _pairs(sizes: Sequence[int], links: str) -> Indices:
 def _build(corpus: Corpus, options: CoreferenceOptions) -> TextGraph:
     chains = [(number, c) for number, each in enumerate(corpus.documents) for c in each.chains]
     pairs = _pairs([len(chain) for _, chain in chains], options.links)
-    mentions = [part_node(corpus, "mention", number, m) for number, chain in chains for m in chain]
+    mentions = [
+        parts.part_node(corpus, "mention", number, m) for number, chain in chains for m in chain
+    ]
     spans = [mention.spans[0][0] for mention in mentions]
     if options.nodes == "words":
         nodes, node_of = parts.word_nodes(corpus), [words.start for words in spans]
@@ -83,7 +85,7 @@ DECLARATION = Construction(
     explanation="Phrases that refer to the same thing form a chain, and the mentions in a chain C"
     " are linked. These edges cross sentences, which a syntax tree's never do.",
     formula=r"E = \{\{m, m'\} : m, m' \in C,\ m \neq m'\}",
-    citation="Wu et al. (2023), Graph Neural Networks for Natural Language Processing: A Survey",
+    citation="Wu et al. (2021), Graph Neural Networks for Natural Language Processing: A Survey",
     options=CoreferenceOptions,
     needs=lambda _: [Layer.COREFERENCE],
     build=_build,

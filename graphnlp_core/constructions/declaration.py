@@ -17,11 +17,11 @@ class Construction(Declaration, Generic[Settings]):
     """A way of turning text into a graph.
 
     Attributes:
-        needs: Gives the layers that it reads under its options.
+        needs: Gives the layers to annotate for it, under its options.
         sample: The name of the sample text that shows it off.
         choices: Gives the values worth offering for its text options, by option, for a corpus.
-        also_reads: Layers that improve the graph, but that a text may lack.
-        ready_made: A layer that is the graph itself. A text that has it needs no other.
+        reads: Gives the layers that the graph rests on, from those that a text has. It is for a
+            construction that can do without some of its `needs`.
     """
 
     options: type[Settings]
@@ -29,12 +29,7 @@ class Construction(Declaration, Generic[Settings]):
     build: Callable[[Corpus, Settings], TextGraph]
     sample: str
     choices: Callable[[Corpus], dict[str, list[str]]] = lambda _: {}
-    also_reads: tuple[Layer, ...] = ()
-    ready_made: Layer | None = None
+    reads: Callable[[Settings, set[Layer]], list[Layer]] | None = None
 
-    def reads(self, corpus: Corpus, settings: Settings) -> list[Layer]:
-        """Returns the layers that a graph of this corpus rests on."""
-        present = set.intersection(*(set(document.sources) for document in corpus.documents))
-        if self.ready_made and self.ready_made in present:
-            return [self.ready_made]
-        return [*self.needs(settings), *(layer for layer in self.also_reads if layer in present)]
+    def layers_read(self, settings: Settings, present: set[Layer]) -> list[Layer]:
+        return self.reads(settings, present) if self.reads else self.needs(settings)

@@ -7,7 +7,7 @@ from typing import Literal
 from graphnlp_core import limits
 from graphnlp_core.constructions import parts
 from graphnlp_core.constructions.declaration import Construction
-from graphnlp_core.constructions.quoting import part_node, quote
+from graphnlp_core.constructions.quoting import quote
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Layer
 from graphnlp_core.graph import Edges, Layout, Node, Nodes, TextGraph
@@ -70,7 +70,7 @@ def _build(corpus: Corpus, options: DiscourseOptions) -> TextGraph:
             for own, unit in enumerate(document.units, start=len(units))
             if unit.head is not None
         ]
-        units += [part_node(corpus, "unit", number, unit) for unit in document.units]
+        units += [parts.part_node(corpus, "unit", number, unit) for unit in document.units]
     spans = [unit.spans[0][0] for unit in units]
     nodes, node_of = units, list(range(len(units)))
     if options.nodes == "sentences":

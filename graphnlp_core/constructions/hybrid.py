@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
+from itertools import chain
 from operator import add
 from typing import Any
 
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from graphnlp_core.constructions import CONSTRUCTIONS, build, layers_needed, parts
+from graphnlp_core.constructions import CONSTRUCTIONS, parts
 from graphnlp_core.constructions.declaration import Construction
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Layer
@@ -44,18 +45,25 @@ class HybridOptions(Options):
         return plain
 
 
-def _members(options: HybridOptions) -> dict[str, dict[str, Any]]:
+def _members(options: HybridOptions) -> dict[str, Options]:
     members = {name: options.options.get(name, {}) for name in options.constructions}
     if len(members) < 2 or _NAME in members:
         raise InputError("A hybrid merges two or more other constructions.")
     if unused := sorted(options.options.keys() - members.keys()):
         raise InputError(f"There are options for {unused[0]}, which is not one of those merged.")
-    return members
+    return {name: CONSTRUCTIONS[name].options.parse(own) for name, own in members.items()}
 
 
 def _needs(options: HybridOptions) -> list[Layer]:
-    needed = (layers_needed(name, **own) for name, own in _members(options).items())
-    return list(dict.fromkeys(layer for layers in needed for layer in layers))
+    needed = (CONSTRUCTIONS[name].needs(own) for name, own in _members(options).items())
+    return list(dict.fromkeys(chain(*needed)))
+
+
+def _reads(options: HybridOptions, present: set[Layer]) -> list[Layer]:
+    members = _members(options).items()
+    return list(
+        dict.fromkeys(chain(*(CONSTRUCTIONS[n].layers_read(o, present) for n, o in members)))
+    )
 
 
 def _union(groups: Iterable[Nodes]) -> tuple[Nodes, list[Indices]]:
@@ -72,7 +80,7 @@ def _union(groups: Iterable[Nodes]) -> tuple[Nodes, list[Indices]]:
 
 def _needing_ties(graphs: Sequence[TextGraph]) -> list[TextGraph]:
     """Those with no word nodes, unless none has any and each shares nodes with the first."""
-    wordless = [graph for graph in graphs if "word" not in graph.nodes.kinds]
+    wordless = [graph for graph in graphs if "word" not in graph.nodes.families]
     first = set(graphs[0].nodes.ids)
     if len(wordless) == len(graphs) and not any(first.isdisjoint(g.nodes.ids) for g in graphs[1:]):
         return []
@@ -98,7 +106,7 @@ def _evidence(members: Sequence[TextGraph], graph: TextGraph, edge: int) -> str:
 
 
 def _build(corpus: Corpus, options: HybridOptions) -> TextGraph:
-    members = {name: build(name, corpus, **own) for name, own in _members(options).items()}
+    members = {n: CONSTRUCTIONS[n].build(corpus, own) for n, own in _members(options).items()}
     graphs = list(members.values())
     tied = {name for graph in _needing_ties(graphs) for name in graph.nodes.ids}
     # Words first, and in reading order, whichever construction brought them.
@@ -118,7 +126,9 @@ def _build(corpus: Corpus, options: HybridOptions) -> TextGraph:
         nodes=nodes[used],
         edges=edges.among(used)[1],
         layout=Layout.ARCS if in_a_line else Layout.FORCE,
-        origin=" ".join(f"{name}: {graph.origin}" for name, graph in members.items()),
+        origin=" ".join(
+            f"{name}: {graph.origin}" for name, graph in members.items() if graph.origin
+        ),
         why_empty=graphs[0].why_empty,
         evidence=partial(_evidence, graphs),
     )
@@ -134,6 +144,7 @@ DECLARATION = Construction(
     citation="Wu et al. (2021), Graph Neural Networks for Natural Language Processing: A Survey",
     options=HybridOptions,
     needs=_needs,
+    reads=_reads,
     build=_build,
     sample="telescope",
     choices=lambda _: {"constructions": [name for name in CONSTRUCTIONS if name != _NAME]},

@@ -53,13 +53,18 @@ def _sentences_behind(findings: Sequence[Sequence[Finding]], graph: TextGraph, e
     return "\n".join(lines + [f"And {more:,} more."] * (more > 0))
 
 
+def _needs(options: InformationExtractionOptions) -> list[Layer]:
+    return [Layer.TAGS, Layer.DEPENDENCIES, *[Layer.COREFERENCE] * options.merge]
+
+
+def _reads(options: InformationExtractionOptions, present: set[Layer]) -> list[Layer]:
+    return [own for own in _needs(options) if own in present or own is not Layer.COREFERENCE]
+
+
 def _merging(corpus: Corpus, merge: bool) -> str:
-    if not merge:
-        return ""
-    sources = [document.sources.get(Layer.COREFERENCE) for document in corpus.documents]
-    if not any(sources):
-        return "The text has no coreference layer, so only phrases spelt alike were merged."
-    return f"Mentions merged by coreference {next(filter(None, sources))}."
+    if merge and any(Layer.COREFERENCE not in each.sources for each in corpus.documents):
+        return "Where there is no coreference layer, only phrases spelt alike were merged."
+    return ""
 
 
 def _build(corpus: Corpus, options: InformationExtractionOptions) -> TextGraph:
@@ -123,9 +128,10 @@ DECLARATION = Construction(
     " where … stands for the object. Of two triples that differ in one overlapping phrase the"
     " longer is kept, and all mentions of a thing are one node, written [s] or [o].",
     formula=r"E = \{([s],\ p,\ [o]) : (s, p, o) \in \mathrm{triples}\}",
-    citation="Wu et al. (2023), Graph Neural Networks for Natural Language Processing: A Survey",
+    citation="Wu et al. (2021), Graph Neural Networks for Natural Language Processing: A Survey",
     options=InformationExtractionOptions,
-    needs=lambda _: [Layer.TAGS, Layer.DEPENDENCIES],
+    needs=_needs,
+    reads=_reads,
     build=_build,
     sample="curie",
 )

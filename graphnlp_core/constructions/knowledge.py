@@ -76,7 +76,7 @@ def _node(corpus: Corpus, concept: Concept, links: list[Link], score: float) -> 
     if not links:
         return Node(concept.id, parts.excerpt(concept.label), "neighbour", [], note=note)
     # A synset is named by its first word, which may not be the one in the text.
-    term, typed = links[0].term, corpus.text_of(links[0].words)
+    term, typed = links[0].term, corpus.line_of(links[0].words)
     label = next((name for name in (concept.label, typed) if term_key(name) == term), term)
     spans = [(link.words, link.head) for link in links]
     places = [link.characters for link in links]

@@ -1,6 +1,6 @@
 """Nodes, edges and options that several constructions share, so that their ids agree."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -50,19 +50,11 @@ def word_nodes(corpus: Corpus) -> list[Node]:
     return nodes
 
 
-def type_nodes(corpus: Corpus, words: Iterable[int]) -> list[Node]:
-    """A node for each distinct form among `words`, in order of first occurrence."""
-    spans: dict[str, list[tuple[range, int]]] = {}
-    for word in words:
-        spans.setdefault(corpus.words[word].form, []).append((range(word, word + 1), word))
-    return [Node(f"type:{form}", form, "type", found) for form, found in spans.items()]
-
-
 def sentence_nodes(corpus: Corpus) -> list[Node]:
     return [
         Node(
             f"sentence:{document}:{position}",
-            excerpt(corpus.text_of(words)),
+            excerpt(corpus.line_of(words)),
             "sentence",
             [(words, words[sentence.head_of(0, len(words))])],
         )
@@ -100,7 +92,7 @@ def text_nodes(corpus: Corpus) -> tuple[list[Node], str]:
     nodes = []
     for number, ((sentence, _, _, own), end) in enumerate(zip(openers, ends, strict=True)):
         span = range(own.start, end), own[sentence.head_of(0, len(own))]
-        label = excerpt(corpus.text_of(span[0]))
+        label = excerpt(corpus.line_of(span[0]))
         nodes.append(Node(f"paragraph:0:{number}", label, "paragraph", [span]))
     return nodes, "One text, so each paragraph counts as a document."
 
@@ -109,7 +101,9 @@ def part_node(corpus: Corpus, kind: str, document: int, part: Mention | Entity |
     """A node for some words of one sentence, such as a mention or a discourse unit."""
     words, head = corpus.span_of(document, part)
     name = f"{kind}:{document}:{part.sentence}:{part.first}:{part.end}"
-    return Node(name, " ".join(corpus.text_of(words).split()), kind, [(words, head)])
+    text = corpus.line_of(words)
+    label = excerpt(text)
+    return Node(name, label, kind, [(words, head)], note="" if label == text else text)
 
 
 def with_characters(

@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from graphnlp_core.constructions import parts
 from graphnlp_core.constructions.declaration import Construction
+from graphnlp_core.constructions.word_types import chosen_words, word_types
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Layer
 from graphnlp_core.graph import Edges, Node, Nodes, TextGraph
@@ -50,7 +51,7 @@ def _entity_nodes(corpus: Corpus) -> list[Node]:
         for entity in document.entities:
             words, head = corpus.span_of(number, entity)
             name = " ".join(corpus.words[word].form for word in words).removeprefix("the ")
-            label = " ".join(corpus.text_of(words).split())
+            label = corpus.line_of(words)
             node = found.setdefault(
                 name, Node(f"entity:{name}", label, "entity", [], note=entity.label)
             )
@@ -62,16 +63,19 @@ def _needs(options: SimilarityOptions) -> list[Layer]:
     return [Layer.ENTITIES] if options.nodes == "entities" else parts.layers_for(options.words)
 
 
-def _nodes(corpus: Corpus, options: SimilarityOptions) -> list[Node]:
+def _nodes(corpus: Corpus, options: SimilarityOptions) -> tuple[Nodes, str]:
+    """Returns the nodes, and what stood in for documents if anything did."""
+    if options.nodes == "documents":
+        listed, stand_in = parts.text_nodes(corpus)
+        return Nodes.of(corpus, listed), stand_in
     if options.nodes == "sentences":
-        return parts.sentence_nodes(corpus)
+        return Nodes.of(corpus, parts.sentence_nodes(corpus)), ""
     if options.nodes == "entities":
-        return _entity_nodes(corpus)
-    words = parts.chosen_words(corpus, options.words)
+        return Nodes.of(corpus, _entity_nodes(corpus)), ""
+    words = chosen_words(corpus, options.words)
     if options.nodes == "words":
-        return parts.type_nodes(corpus, words)
-    occurrences = parts.word_nodes(corpus)
-    return [occurrences[word] for word in words]
+        return word_types(corpus, words).nodes, ""
+    return Nodes.of(corpus, parts.word_nodes(corpus))[words], ""
 
 
 def _cosine(graph: TextGraph, edge: int) -> str:
@@ -91,9 +95,7 @@ def _build(corpus: Corpus, options: SimilarityOptions) -> TextGraph:
     from graphnlp_core.algorithms import neighbours, vectors
     from graphnlp_core.encoder import encoder_name
 
-    by_text = options.nodes == "documents"
-    listed, stand_in = parts.text_nodes(corpus) if by_text else (_nodes(corpus, options), "")
-    nodes = Nodes.of(corpus, listed)
+    nodes, stand_in = _nodes(corpus, options)
     rows: neighbours.Vectors
     if options.vectors == "encoder":
         rows = vectors.encoder_vectors(corpus, nodes)

@@ -69,5 +69,5 @@ def _working(meaning: str, related: Indices, shared: Indices, edge: int) -> str:
 def _with_example(
     working: Callable[[int], str], corpus: Corpus, sentences: Indices, edge: int
 ) -> str:
-    sentence = " ".join(corpus.text_of(corpus.sentences[sentences[edge]].words).split())
+    sentence = corpus.line_of(corpus.sentences[sentences[edge]].words)
     return f"{working(edge)}\nFirst in: {sentence}"

@@ -53,15 +53,17 @@ def arrange(graph: TextGraph, shown: Indices, edges: Edges) -> Arrangement:
     return Arrangement(labels, points, edge_labels, shapes)
 
 
-def _of_kind(graph: TextGraph, shown: Indices, wanted: str) -> NDArray[np.bool_]:
-    return np.array([graph.nodes.kinds[node] == wanted for node in shown])
+def _of_family(graph: TextGraph, shown: Indices, wanted: str | None = None) -> NDArray[np.bool_]:
+    """By default, the first node's."""
+    families = graph.nodes.families
+    return families[shown] == (wanted or families[0])
 
 
 def _free(
     graph: TextGraph, shown: Indices, edges: Edges, sizes: Points, widths: Points
 ) -> tuple[Points, Curves]:
     if graph.layout is Layout.COLUMNS:
-        points = column_layout(edges, sizes, _of_kind(graph, shown, graph.nodes.kinds[0]))
+        points = column_layout(edges, sizes, _of_family(graph, shown))
         return points, curves.bows(edges, points)
     points = force_layout(edges, sizes, widths)
     return points, curves.bows(edges, points, sizes if widths.any() else None)
@@ -88,7 +90,7 @@ def _tree(
     points = tree_layout(edges, sizes)
     points = flowed(points, sizes, np.zeros(len(sizes)), _rows_of(graph, shown, edges))
     level = points[edges.sources, 1] == points[edges.targets, 1]
-    on_words = _of_kind(graph, shown, "word")[edges.sources]
+    on_words = _of_family(graph, shown, "word")[edges.sources]
     hanging = curves.arcs(edges, points, -30.0 * (level & on_words)) * on_words[:, None]
     return points, np.where(edges.directed[:, None], curves.drops(edges, points), hanging)
 
@@ -97,7 +99,7 @@ def _arcs(
     graph: TextGraph, shown: Indices, edges: Edges, sizes: Points, widths: Points
 ) -> tuple[Points, Curves]:
     """Labelled arcs stand over the line, and others hang under it unless the top is free."""
-    on_line = _of_kind(graph, shown, graph.nodes.kinds[0])
+    on_line = _of_family(graph, shown)
     along = on_line[edges.sources] & on_line[edges.targets]
     labelled, in_order = widths > 0, edges.relations == WORD_ORDER
     # With nodes under the line, a plain link between neighbours is clearest as a short dash.

@@ -187,7 +187,29 @@ def test_a_long_chain_is_written_and_a_far_longer_one_refused():
 
 
 FORMS = [
-    *["be", "not", "can", "that", "who", "he", "his", "and", "but", "going", "to", "sister", "July", "4", "two", "say", "more", "ago", "$", "day", "?"],
+    *[
+        "be",
+        "not",
+        "can",
+        "that",
+        "who",
+        "he",
+        "his",
+        "and",
+        "but",
+        "going",
+        "to",
+        "sister",
+        "July",
+        "4",
+        "two",
+        "say",
+        "more",
+        "ago",
+        "$",
+        "day",
+        "?",
+    ],
     *['a"b', "x/y", "(", ":)", "a::b", "#", "~e.1", "\\", "שלום", "😀", "i", "-", "New York"],
 ]
 TAGS = ["NOUN", "VERB", "ADJ", "ADV", "PRON", "PROPN", "NUM", "AUX", "PUNCT", None]

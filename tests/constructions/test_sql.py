@@ -51,7 +51,8 @@ def test_exact_edges_with_and_without_sharing():
 
 
 def test_keywords_and_operators_have_their_own_characters():
-    text = "\ufeff/* not */ select -1-2,null\r\nfrom t where '😀'!=a and b is not null order  by a desc"
+    text = "\ufeff/* not */ select -1-2,null\r\n"
+    text += "from t where '😀'!=a and b is not null order  by a desc"
     assert covered(text) == [
         *[("SELECT", "select"), ("-", "-"), ("-", "-"), ("1", "1"), ("2", "2"), ("NULL", "null")],
         *[("FROM", "from"), ("t", "t"), ("WHERE", "where"), ("AND", "and"), ("<>", "!=")],

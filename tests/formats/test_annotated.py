@@ -1,5 +1,7 @@
 """Importing CoNLL-U, bracketed trees and PENMAN."""
 
+from contextlib import suppress
+
 import pytest
 import udapi
 from hypothesis import given
@@ -199,13 +201,22 @@ def test_malformed_trees_and_graphs_name_their_line(text, message):
         annotate(text)
 
 
-@pytest.mark.parametrize("text", [CONLLU, TREES, PENMAN], ids=["conllu", "trees", "penman"])
-def test_imports_feed_every_construction_that_they_have_the_layers_for(text):
-    document = annotate(text, language="en")
-    for name in CONSTRUCTIONS:
-        needs = CONSTRUCTIONS[name].needs(CONSTRUCTIONS[name].options())
-        if set(needs) <= set(document.sources):
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (CONLLU, {"dependency", "amr", "coreference", "information-extraction", "entity-paths"}),
+        (TREES, {"constituency"}),
+        (PENMAN, {"amr"}),
+    ],
+    ids=["conllu", "trees", "penman"],
+)
+def test_imports_feed_every_construction_that_they_have_the_layers_for(text, expected):
+    document, built = annotate(text, language="en"), set()
+    for name in set(CONSTRUCTIONS) - {"sql"}:
+        with suppress(MissingLayerError):
             assert len(build(name, document).nodes)
+            built.add(name)
+    assert built >= expected | {"cooccurrence", "similarity", "textgcn", "topic", "lgn"}
 
 
 def test_a_sentence_with_no_tree_gets_no_phrase_edges():

@@ -50,11 +50,15 @@ def test_a_hidden_word_leaves_no_trace_in_the_input(name):
 def test_hidden_words_have_no_starting_edges_and_held_out_ones_are_never_targets(
     name, page_of_text
 ):
-    task = masked_words_task(Corpus.of(page_of_text), partial(build, name), 0, CPU)
+    query = "; ".join(f"SELECT name, age FROM people WHERE id = {n}" for n in range(9))
+    text = annotate(query) if name == "sql" else page_of_text
+    task = masked_words_task(Corpus.of(text), partial(build, name), 0, CPU)
     held_out = task.held_out.scored
     assert not any(torch.isin(view.scored, held_out).any() for view in task.training)
     assert torch.equal(task.held_out.start[held_out], torch.eye(len(task.targets))[held_out])
-    assert task.shown.start[held_out].count_nonzero() > len(held_out)
+    linked = abs(build(name, text).on_words())
+    is_linked = (linked + linked.T).sum(axis=1)[held_out.numpy()] > 0
+    assert ((task.shown.start[held_out].count_nonzero(dim=1) > 1).numpy() == is_linked).all()
 
 
 @pytest.mark.parametrize("name", ["dependency", "similarity"])

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from os.path import commonprefix
 
 from graphnlp_core.algorithms.amr import frames, lexicon
 from graphnlp_core.algorithms.amr.rules import convert
@@ -19,7 +18,8 @@ def _is_visible(document: Document, part: Entity | Mention) -> bool:
 
 def converted(document: Document) -> list[Meaning]:
     """Entities give names their types, and chains give pronouns their antecedents."""
-    entities, antecedents = defaultdict(list), defaultdict(dict[int, int])
+    entities = defaultdict(list)
+    antecedents: dict[int, dict[int, int]] = defaultdict(dict)
     for entity in document.entities:
         if _is_visible(document, entity):
             entities[entity.sentence].append(entity)
@@ -46,7 +46,8 @@ def _likeness(label: str, form: str) -> int:
     if form in (word, spelling(label)) or label in known:
         return 2
     inflected = re.fullmatch(rf"{re.escape(word.split('-')[0].rstrip('ey'))}.?(e?s|ed|ing)", form)
-    return int(bool(inflected) or len(commonprefix([word, form])) >= _SHARED_LETTERS)
+    starts_alike = len(word) >= _SHARED_LETTERS and form.startswith(word[:_SHARED_LETTERS])
+    return int(bool(inflected) or starts_alike)
 
 
 def matched_with_words(meaning: Meaning, sentence: Sentence) -> Meaning:

@@ -10,7 +10,8 @@ def _by_lemma(listing: str) -> dict[str, str]:
 VERBS = _by_lemma(
     "act-02 bear-02 bore-02 break-down-12 carry-out-03 clean-out-03 come-out-09 come-up-13"
     " concern-02 cross-02 cry-02 differ-02 do-02 exercise-02 find-out-03 get-away-08 give-up-07"
-    " go-02 go-back-19 go-on-15 go-out-17 grow-up-04 have-03 jump-03 leap-03 leave-11 lie-07 light-04 lose-02"
+    " go-02 go-back-19 go-on-15 go-out-17 grow-up-04 have-03 jump-03 leap-03 leave-11 lie-07"
+    " light-04 lose-02"
     " meet-03 pass-03 perform-02 pick-up-04 prepare-02 put-out-09 recall-02 recognize-02 rule-03"
     " run-02 save-02 set-out-07 set-up-03 shoot-02 shut-up-06 sigh-02 sit-down-02 sound-02"
     " stand-up-07 take-away-05 take-up-13"
@@ -126,9 +127,11 @@ PREPOSITION_ARGUMENTS = table(
     ARG2="say_to give_to send_to show_to tell_to talk_to talk_with speak_to explain_to sell_to"
     " bring_to put_in put_on put_into wait_for use_for differ_from protect_from take_from buy_from"
     " learn_from ask_of same_as close_to add_to consist_of lead_to move_to fill_with sit_on"
-    " good_for important_to seem_to write_to compare_with compare_to provide_to stand_on agree_with",
+    " good_for important_to seem_to write_to compare_with compare_to provide_to stand_on"
+    " agree_with",
     ARG3="come_from go_from return_from fall_from pay_for",
-    ARG4="go_to go_into come_to come_into arrive_at arrive_in arrive_on return_to travel_to fall_to",
+    ARG4="go_to go_into come_to come_into arrive_at arrive_in arrive_on return_to"
+    " travel_to fall_to",
 )
 
 

@@ -4,7 +4,7 @@ import re
 
 from sqlglot import exp
 
-_KEYWORDS = {
+_KEYWORDS: dict[type, str] = {
     **{exp.EQ: "=", exp.NEQ: "<>", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="},
     **{exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/", exp.Mod: "%", exp.Neg: "-"},
     **{exp.DPipe: "||", exp.Dot: ".", exp.Tuple: "( )", exp.Bracket: "[ ]", exp.Star: "*"},
@@ -23,7 +23,7 @@ _ROLES = {
     **{"partition_by": "partition by", "this": "of", "expression": "of", "tables": "of"},
     **{"actions": "action", "params": "column", "whens": "branch", "spec": "frame"},
 }
-_OWN_ROLES = {
+_OWN_ROLES: dict[tuple[type, str], str] = {
     (exp.Alias, "this"): "value",
     (exp.CTE, "this"): "query",
     (exp.Subquery, "this"): "query",

@@ -92,7 +92,7 @@ def _part(node: exp.Expr, names: Names, dialect: Dialect, text: str) -> tuple[Pa
 
 
 def _put_in_reading_order(parts: list[Part]) -> None:
-    """A child with no known place stays after the one that sqlglot's clause order puts before it."""
+    """A child with no known place stays after the one before it in sqlglot's clause order."""
     first: dict[Part, int | None] = {}
     for part in reversed(parts):
         places, place = {}, -1
