@@ -69,5 +69,7 @@ def paste(page: Page, text: str) -> None:
 
 
 def choose(page: Page, label: str, option: str) -> None:
-    page.get_by_role("combobox", name=label, exact=True).click()
-    page.get_by_role("option", name=option).click()
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.click()
+    box.fill(option)  # a long list draws only the rows in view
+    page.get_by_role("option", name=option).first.click()

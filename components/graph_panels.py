@@ -109,7 +109,8 @@ def graph_panels(text: Corpus, names: list[str]) -> None:
                 MOST_NODES,
                 READABLE_NODES,
                 10,
-                help="Graphs with no reading order show this many of their strongest nodes.",
+                help="Graphs with no reading order show this many of their strongest nodes,"
+                " or fewer if their labels are long.",
                 key="nodes_shown",
                 persist_state="session",
             )

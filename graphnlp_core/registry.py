@@ -42,22 +42,23 @@ def option(
     title: str,
     description: str,
     bounds: tuple[float, float] | None = None,
-    only_if: dict[str, Any] | None = None,
+    only_if: dict[str, list[Any]] | None = None,
 ) -> Any:
     """Declares a field of `Options`. `only_if` gives the other values under which it matters."""
     low, high = bounds or (None, None)
+    extra: dict[str, Any] = {"only_if": only_if or {}}
     return Field(
         default,
         title=title,
         description=description,
         ge=low,
         le=high,
-        json_schema_extra={"only_if": only_if or {}},
+        json_schema_extra=extra,
     )
 
 
 def file_option(
-    title: str, description: str, suffixes: list[str], only_if: dict[str, Any] | None = None
+    title: str, description: str, suffixes: list[str], only_if: dict[str, list[Any]] | None = None
 ) -> Any:
     """Declares a field that holds a file's contents, empty by default. It is never a path.
 

@@ -1,5 +1,7 @@
 from streamlit.testing.v1 import AppTest
 
+from graphnlp_core.constructions import CONSTRUCTIONS
+
 
 def page_with_failing_panels():
     from unittest.mock import patch
@@ -24,3 +26,29 @@ def test_a_failed_panel_gives_its_reason_and_leaves_the_others_alone():
     assert "needs dependencies" in app.warning[0].value
     assert "could not be built" in app.error[0].value
     assert "4 nodes, 5 edges" in app.get("bidi_component")[-1].proto.json
+
+
+def page_with_every_form():
+    import streamlit as st
+
+    from components.forms import construction_form
+    from graphnlp_core import Corpus, annotate
+    from graphnlp_core.constructions import CONSTRUCTIONS
+
+    text = Corpus.of(annotate("Dogs chase cats."))
+    st.session_state.found = {name: construction_form(name, name, text) for name in CONSTRUCTIONS}
+
+
+def test_every_form_opens_on_its_defaults_and_offers_each_option_that_matters():
+    app = AppTest.from_function(page_with_every_form, default_timeout=60).run()
+    assert not app.exception
+    for name, values in app.session_state.found.items():
+        options = CONSTRUCTIONS[name].options
+        defaults = options().model_dump()
+        if name != "hybrid":
+            assert options.parse(values).model_dump() == defaults
+        assert set(values) == {
+            option
+            for option, field in options.fields().items()
+            if all(defaults[other] in wanted for other, wanted in field["only_if"].items())
+        }

@@ -38,6 +38,8 @@ def _credits(sources: dict[Layer, Source]) -> list[str]:
     by_source: dict[Source, list[Layer]] = {}
     for layer, source in sources.items():
         by_source.setdefault(source, []).append(layer)
-    return [
-        f"{' and '.join(layers).capitalize()} {source}." for source, layers in by_source.items()
-    ]
+    return [f"{_listed(layers).capitalize()} {source}." for source, layers in by_source.items()]
+
+
+def _listed(layers: list[Layer]) -> str:
+    return " and ".join(filter(None, [", ".join(layers[:-1]), layers[-1]]))

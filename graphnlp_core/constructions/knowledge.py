@@ -26,12 +26,6 @@ _CONTEXT = 4  # words shown on each side of a mention
 
 
 class KnowledgeOptions(Options):
-    words: Literal["nouns", "content"] = option(
-        "nouns",
-        "Link to WordNet",
-        "Nouns and names, or also verbs, adjectives and adverbs, whose senses are less sure.",
-        only_if={"triples": ""},
-    )
     threshold: float = option(
         0.02, "Threshold", "The least score of a neighbour. Each mention gives out 1.", (0, 1)
     )
@@ -43,6 +37,12 @@ class KnowledgeOptions(Options):
         "In place of WordNet: rows of subject, relation, object and an optional weight, or lines"
         " of ConceptNet's dump.",
         [".csv", ".tsv", ".txt"],
+    )
+    words: Literal["nouns", "content"] = option(
+        "nouns",
+        "Link to WordNet",
+        "Nouns and names, or also verbs, adjectives and adverbs, whose senses are less sure.",
+        only_if={"triples": [""]},
     )
     triples_language: str = option(
         "",

@@ -18,7 +18,7 @@ _LABEL_CHARACTERS = 48
 WordChoice = Literal["all", "content"]
 
 
-def words_option(only_if: dict[str, Any] | None = None) -> Any:
+def words_option(only_if: dict[str, list[Any]] | None = None) -> Any:
     return option(
         "all",
         "Words",

@@ -66,7 +66,7 @@ def _free(
         points = column_layout(edges, sizes, _of_family(graph, shown))
         return points, curves.bows(edges, points)
     points = force_layout(edges, sizes, widths)
-    return points, curves.bows(edges, points, sizes if widths.any() else None)
+    return points, curves.bows(edges, points, sizes if widths.any() else None, widths)
 
 
 def _layers(
@@ -75,7 +75,7 @@ def _layers(
     first_words = np.full(len(graph.nodes), np.inf)
     np.minimum.at(first_words, graph.nodes.span_nodes, graph.nodes.span_heads)
     points = layered_layout(edges, sizes, widths, first_words[shown])
-    return points, curves.bows(edges, points, sizes)
+    return points, curves.bows(edges, points, sizes, widths)
 
 
 def _rows_of(graph: TextGraph, shown: Indices, edges: Edges) -> Indices:
@@ -120,7 +120,7 @@ def _arcs(
     np.maximum.at(footroom, edges.targets, -heights - 30)
     points = flowed(points, sizes, headroom, _rows_of(graph, shown, edges), footroom)
     shapes = curves.arcs(edges, points, heights) * (heights != 0)[:, None]
-    shapes[~along] = curves.bows(edges[~along], points, sizes)
+    shapes[~along] = curves.bows(edges[~along], points, sizes, widths[~along])
     return points, shapes
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from graphnlp_core.drawing.labels import EDGE_FONT
 from graphnlp_core.graph import Edges
 
 Points = NDArray[np.float64]
@@ -14,6 +15,7 @@ Curves = NDArray[np.float64]
 
 _ARC_BASE, _ARC_STEP = 14, 24
 _BOW = 34
+_STEPS = np.array([0, 0.6, -0.6, 1, -1, 1.5, -1.5, 2, -2, 3, -3, 4, -4])
 LOOP = -25, -45, 25, -45
 
 
@@ -42,26 +44,50 @@ def drops(edges: Edges, points: Points) -> Curves:
     return np.column_stack([across, np.full(len(edges), 15), np.zeros(len(edges)), 15 - down])
 
 
-def bows(edges: Edges, points: Points, sizes: Points | None = None) -> Curves:
-    """Parts parallel edges. Given the nodes' `sizes`, it also goes round those in the way."""
+def bows(
+    edges: Edges, points: Points, sizes: Points | None = None, label_widths: Points | float = 0
+) -> Curves:
+    """Parts parallel edges. Given the nodes' `sizes`, it also keeps clear of nodes and labels."""
     along = points[edges.targets] - points[edges.sources]
     # Measured from the lower-numbered end, so that an edge and its reverse take different sides.
     across = along[:, ::-1] * [1, -1] * np.sign(edges.targets - edges.sources)[:, None]
     across /= np.linalg.norm(across, axis=1, keepdims=True).clip(min=1e-9)
     repeats = _repeats(edges)
-    turn = (repeats + 1) // 2 * (-1) ** repeats
+    turn = (repeats + 1) // 2 * (-1.0) ** repeats
 
-    def shaped(steps: NDArray[np.int64]) -> Curves:
+    def shaped(steps: Points) -> Curves:
         push = across * (steps * _BOW)[:, None]
         return np.hstack([push + along / 3, push - along / 3]) * (steps != 0)[:, None]
 
     if sizes is not None and len(edges) * len(points) < 20_000:
-        tried = np.array([0, 1, -1, 2, -2, 3, -3])
-        hits = [_collisions(edges, points, sizes, shaped(turn + step)) for step in tried]
-        turn = np.where(
-            repeats == 0, tried[np.argmin(hits + 0.4 * abs(tried[:, None]), axis=0)], 2 * turn
+        tried = np.where(repeats == 0, _STEPS[:, None], 2 * turn)
+        shapes = [shaped(steps) for steps in tried]
+        costs = np.array([_collisions(edges, points, sizes, own) for own in shapes]) + 0.4 * abs(
+            tried
         )
+        middles = [along_curves(edges, points, own, np.array([0.5]))[:, 0] for own in shapes]
+        widths = np.broadcast_to(label_widths, len(edges))
+        choice = _clearest(costs, np.array(middles), widths, points, sizes)
+        turn = tried[choice, np.arange(len(edges))]
     return shaped(turn)
+
+
+def _clearest(
+    costs: Points, middles: Points, widths: Points, points: Points, sizes: Points
+) -> NDArray[np.int64]:
+    """Picks each edge's cheapest shape, counting the nodes and labels that its label would touch.
+
+    `costs` and `middles` are by shape, then by edge. Labels that bend least keep their place.
+    """
+    choice = costs.argmin(axis=0)
+    for edge in np.argsort(costs.min(axis=0), kind="stable"):
+        if widths[edge]:
+            size = np.array([widths[edge], EDGE_FONT])
+            touching = (abs(middles[:, edge, None] - points) < (sizes + size) / 2).all(axis=-1)
+            choice[edge] = (costs[:, edge] + 3 * touching.sum(axis=1)).argmin()
+            points = np.vstack([points, middles[choice[edge], edge]])
+            sizes = np.vstack([sizes, size])
+    return choice
 
 
 def along_curves(edges: Edges, points: Points, curves: Curves, shares: Points) -> Points:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from graphnlp_core.drawing.curves import Points
 from graphnlp_core.graph import Edges
 
-_GAP, _ROW_GAP, _LABELLED_ROW_GAP = 16, 30, 58
+_GAP, _ROW_GAP, _LABELLED_ROW_GAP = 16, 30, 66
 _COLUMN_GAP = 260
 
 
@@ -23,7 +23,7 @@ def layered_layout(edges: Edges, sizes: Points, label_widths: Points, order: Poi
     widths = sizes[:, 0] + _GAP
     # Labels sit half-way down, where siblings' edges are half as far apart as the siblings.
     crowded = np.array([len(children[owner]) > 1 for owner in owners], dtype=bool)
-    np.maximum.at(widths, edges.targets, label_widths * np.where(crowded[edges.targets], 1.7, 1))
+    np.maximum.at(widths, edges.targets, label_widths * np.where(crowded[edges.targets], 2.2, 1))
 
     # From the bottom up, each subtree is pushed against its left sibling's outline.
     offsets = np.zeros(len(sizes))
@@ -62,6 +62,9 @@ def _rows(edges: Edges, count: int) -> tuple[NDArray[np.int64], list[int]]:
         if earlier := [parent for parent in graph.predecessors(node) if rank[parent] < rank[node]]:
             owners[node] = max(earlier, key=depths.__getitem__)
             depths[node] = depths[owners[node]] + 1
+    # A root whose children all belong to others comes down to them, which shortens its edges.
+    for root in {node for node in order if owners[node] < 0} - set(owners):
+        depths[root] = max(0, min(depths[list(graph.successors(root))], default=1) - 1)
     return depths, owners
 
 

@@ -43,7 +43,7 @@ def readable_part(
     """A range of `sentences` if the graph has a reading order, and else its strongest `nodes`."""
     most_edges, nodes = _MOST_EDGES, min(nodes, MOST_NODES)
     if graph.layout in (Layout.FORCE, Layout.COLUMNS):
-        shown = _strongest(graph, nodes)
+        shown = _strongest(graph, _room_for(graph, nodes))
         name = f"the {len(shown)} strongest nodes"
         most_edges = min(_MOST_EDGES, _FREE_EDGES_PER_NODE * nodes)
     else:
@@ -79,6 +79,15 @@ def strongest_edges(
     rank[np.isin(numbers, list(needed))] = -1
     kept = np.sort(np.argsort(rank, kind="stable")[:most])
     return numbers[kept], edges[kept]
+
+
+def _room_for(graph: TextGraph, nodes: int) -> int:
+    """Of a graph that must be cut, fewer nodes are legible if they and its arrows bear phrases."""
+    arrows = graph.edges.relations[graph.edges.directed]
+    if len(graph.nodes) <= nodes or not len(arrows):
+        return nodes
+    length = sum(np.mean([len(text) for text in texts]) for texts in (graph.nodes.labels, arrows))
+    return max(2, round(nodes * min(1, _CHARACTERS_PER_NODE / length)))
 
 
 def _strongest(graph: TextGraph, count: int) -> Indices:

@@ -19,8 +19,7 @@ def header(page, key):
 
 
 def add(page, title):
-    page.get_by_role("combobox", name="Constructions").fill(title)
-    page.get_by_role("option", name=title).first.click()
+    choose(page, "Constructions", title)
     page.keyboard.press("Escape")
 
 
@@ -67,7 +66,7 @@ def test_a_panel_flips_and_an_edge_shows_its_evidence(visit, address):
     header(page, "dependency").get_by_role("radio", name="Matrix").click()
     expect(page.locator(".ytick text")).to_have_text(["The", "dog", "saw", "the", "dog", "."])
     header(page, "dependency").get_by_role("radio", name="Edges").click()
-    expect(page.get_by_role("gridcell", name="nsubj")).to_be_attached()
+    expect(page.locator("canvas td", has_text="nsubj")).to_be_attached()
     settle(page)
     page.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 88})
     expect(page.get_by_text(re.compile("saw → dog: nsubj.*probability", re.S))).to_be_visible()
@@ -92,7 +91,7 @@ def test_clicked_words_and_nodes_drive_the_algorithms(visit, address):
     expect(page.get_by_text("Round 1: 2 A, 0 B, 4 with no label.")).to_be_visible()
 
     use(page, "Ranking")
-    expect(page.get_by_role("gridcell", name="saw").first).to_be_attached()
+    expect(page.locator("canvas td", has_text="saw").first).to_be_attached()
     settle(page)
     word(page, 5).click()
     expect(page.get_by_text("This graph has no node for what is picked.")).to_have_count(1)
@@ -146,8 +145,7 @@ def test_several_files_become_a_corpus_and_a_panel_brings_the_layers_it_needs(vi
 
 def test_a_character_lights_its_own_matches_and_the_lexicon_can_be_edited(visit, address):
     page = open_graphs(visit, address, TWO_DOGS, 6)
-    page.get_by_role("combobox", name="Sample").fill("A bridge")
-    page.get_by_role("option", name="A bridge").click()
+    choose(page, "Sample", "A bridge, or")
     page.get_by_role("button", name="Show this sample's graphs").click()
     view = panel(page, "cgn-containing")
     expect(view).to_contain_text("13 nodes, 15 edges")

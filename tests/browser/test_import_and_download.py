@@ -1,17 +1,9 @@
 """Opening files and getting a language's models, in Chromium."""
 
-import pytest
-
 from graphnlp_core.annotation.pipeline import BUNDLED_FOLDER
+from tests.browser.driving import expect, panel, paste
 from tests.helpers import CONLLU
 from tests.hub import hub, publish
-
-expect = pytest.importorskip("playwright.sync_api").expect
-from benchmarks.harness import paste  # noqa: E402
-
-
-def panel(page, name):
-    return page.locator(f'[data-key="panel.{name}"]')
 
 
 def upload(page, name, content):

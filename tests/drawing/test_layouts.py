@@ -6,11 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphnlp_core import Corpus, build
+from graphnlp_core import Corpus, annotate, build
+from graphnlp_core.constructions import CONSTRUCTIONS
 from graphnlp_core.constructions.parts import with_characters
-from graphnlp_core.drawing.labels import box_sizes
+from graphnlp_core.drawing.arrangement import arrange
+from graphnlp_core.drawing.curves import along_curves
+from graphnlp_core.drawing.labels import box_sizes, text_width
 from graphnlp_core.drawing.matrices import adjacency_figure
 from graphnlp_core.drawing.panel import Emphasis, draw
+from graphnlp_core.formats.samples import samples
 from graphnlp_core.graph import Edges, Layout, Node, Nodes, TextGraph
 from tests.helpers import document, graph_of, random_graph, two_dogs
 
@@ -19,10 +23,8 @@ from tests.helpers import document, graph_of, random_graph, two_dogs
 @given(seed=st.integers(0, 10_000), size=st.integers(1, 16), count=st.integers(0, 25))
 def test_no_layout_overlaps_nodes_whatever_the_graph(layout, seed, size, count):
     graph = random_graph(seed, size, count)
-    kinds = ("word",) * (size - size // 3) + ("other",) * (size // 3)
-    nodes = draw(
-        replace(graph, layout=layout, nodes=replace(graph.nodes, kinds=kinds))
-    ).network.nodes
+    ids = tuple(f"{'word' if n < size - size // 3 else 'other'}:0:{n}" for n in range(size))
+    nodes = draw(replace(graph, layout=layout, nodes=replace(graph.nodes, ids=ids))).network.nodes
     points = np.array([(node["x"], node["y"]) for node in nodes])
     sizes = box_sizes([node["label"] for node in nodes])
     assert len(nodes) == size
@@ -36,6 +38,17 @@ def test_a_shared_child_stands_under_all_its_parents():
     want, boy, leave = (node["y"] for node in network.nodes)
     assert want < leave < boy
     assert ["via" in edge for edge in network.edges] == [True, False, False]  # round "leave"
+
+
+@pytest.mark.parametrize("name", ["amr", "sql", "discourse", "information-extraction"])
+def test_on_its_sample_no_label_hides_another(name):
+    graph = build(name, annotate(samples("texts")[CONSTRUCTIONS[name].sample].typed))
+    labels, points, edge_labels, shapes = arrange(graph, np.arange(len(graph.nodes)), graph.edges)
+    middles = along_curves(graph.edges, points, shapes, np.array([0.5]))[:, 0]
+    centres = np.vstack([points, middles])
+    sizes = np.vstack([box_sizes(labels), [(text_width(own, 16), 16) for own in edge_labels]])
+    for a, b in combinations(range(len(centres)), 2):
+        assert (np.abs(centres[a] - centres[b]) >= (sizes[a] + sizes[b]) / 2 - 1).any()
 
 
 def test_parallel_and_reverse_edges_take_different_ways():
