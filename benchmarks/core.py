@@ -10,12 +10,14 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.texts import fresh_text
+from benchmarks.texts import fresh_chinese, fresh_queries, fresh_text
 from graphnlp_core import Document, annotate, build, limits
 from graphnlp_core.analysis.projection import project_layers
 from graphnlp_core.constructions import CONSTRUCTIONS
+from graphnlp_core.formats.samples import samples
 from graphnlp_core.learning.embedding import Embedding, embed
 from graphnlp_core.learning.graph_learning import learn
+from graphnlp_core.runtime.cache import CACHE
 from graphnlp_core.runtime.device import describe_device
 
 SIZES = (10, 200, 20_000)
@@ -34,6 +36,22 @@ def _row(name: str, work: Callable[[Any], object], inputs: list[list[Any]]) -> N
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
+def _suited(name: str, prose: list[list[Document]]) -> list[list[Document]]:
+    """The same amounts of SQL or Chinese, for a construction that is meant for them."""
+    if name != "sql" and "lexicon" not in CONSTRUCTIONS[name].options.fields():
+        return prose
+    fresh = fresh_queries if name == "sql" else fresh_chinese
+    return [
+        [annotate(fresh(size), layers=[]) for _ in row]
+        for size, row in zip(SIZES, prose, strict=True)
+    ]
+
+
+def _build(name: str, document: Document) -> None:
+    CACHE.clear()  # another construction may have left this text's vectors there
+    build(name, document)
+
+
 def _embed(document: Document) -> None:
     *_, result = embed(build("dependency", document))
     assert isinstance(result, Embedding)
@@ -50,13 +68,16 @@ def _command(words: list[str], text: str) -> None:
 
 def main() -> None:
     _embed(annotate(fresh_text(30)))  # loads the models and UMAP
+    for name in CONSTRUCTIONS:
+        sample = samples("texts")[CONSTRUCTIONS[name].sample]
+        build(name, annotate(sample.typed))
     texts = [[fresh_text(size) for _ in range(3 if size < 1000 else 1)] for size in SIZES]
     documents = [[annotate(text) for text in row] for row in texts]
     print(f"| Seconds on {describe_device()} | A sentence | 200 words | 20,000 words |")
     print("|---|---|---|---|")
     _row("`annotate`, every layer", annotate, texts)
     for name in CONSTRUCTIONS:
-        _row(f"`build`, {name}", partial(build, name), documents)
+        _row(f"`build`, {name}", partial(_build, name), _suited(name, documents))
     learnable = [[d for d in row if len(d.words) <= limits.LEARNING_NODES] for row in documents]
     _row("`learn`", lambda document: list(learn(document)), learnable)
     _row("`embed` and three UMAPs", _embed, documents)

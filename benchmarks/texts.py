@@ -4,6 +4,7 @@ import itertools
 import random
 import re
 
+from graphnlp_core.algorithms.lexicon import load_dictionary
 from graphnlp_core.formats.samples import sample_corpus, samples
 
 _SEEDS = itertools.count()
@@ -21,3 +22,16 @@ def fresh_text(words: int) -> str:
         parts += [sentence, "\n\n" if chance.random() < 0.15 else " "]
         count += len(sentence.split())
     return "".join(parts).strip()
+
+
+def fresh_queries(words: int) -> str:
+    query = samples("texts")["query"].typed
+    copies = max(1, words // len(query.split()))
+    return "\n".join(query.replace("loans", f"loans{next(_SEEDS)}") for _ in range(copies))
+
+
+def fresh_chinese(words: int) -> str:
+    """Sentences of ten words, drawn from the dictionary by their frequency."""
+    listed, counts, _ = load_dictionary()
+    drawn = random.Random(next(_SEEDS)).choices(listed, counts.tolist(), k=words)
+    return "".join(word + "。" * (number % 10 == 9) for number, word in enumerate(drawn))

@@ -8,6 +8,7 @@ from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Document, Layer, Source
 from graphnlp_core.graph import TextGraph
 from graphnlp_core.registry import Registry
+from graphnlp_core.runtime.garbage import collection_paused
 
 CONSTRUCTIONS: Registry[Construction[Any]] = Registry(__name__, "construction")
 
@@ -24,7 +25,8 @@ def build(name: str, source: Document | Corpus, /, **options: object) -> TextGra
     corpus = Corpus.of(source)
     present = set(corpus.documents[0].sources).intersection(*(d.sources for d in corpus.documents))
     sources = corpus.sources(construction.layers_read(settings, present))
-    graph = construction.build(corpus, settings)
+    with collection_paused():
+        graph = construction.build(corpus, settings)
     return replace(graph, origin=" ".join([*_credits(sources), graph.origin]).strip())
 
 

@@ -41,6 +41,10 @@ class Cache:
             stored = self._entries.get(key)
         return None if stored is None else pickle.loads(stored)
 
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+
     def put(self, key: str, value: object) -> None:
         stored = pickle.dumps(value)
         if len(stored) <= self._entries.maxsize:
