@@ -110,6 +110,13 @@ def test_dialects():
         ("select a\r\nfrom t where (a = 1", r"line 2, column 19: expected \)"),
         ("select 1;\n select 'a", "line 2, column 9: a quotation"),
         ("select a, from t", "column 9: nothing follows this comma"),
+        ("select a from t group by a, order by a", "column 27: nothing follows this comma"),
+        ("select a from t group by", "column 17: nothing follows GROUP BY"),
+        ("select a from t join u on where a = 1", "column 24: nothing follows ON"),
+        ("select a from t where b = ‘New York’", "column 27: ‘ is curly"),
+        ("select [a] from [t]", "choose that dialect"),
+        ("select * from t" + " join u" * 30, "JOINs with no ON"),
+        ("select " + "date(" * 22 + "1" + ")" * 22, "too many nested calls"),
         ("select " + "(" * 500 + "1" + ")" * 500, "nested too deeply"),
     ],
     ids=lambda value: value[:20],
@@ -135,6 +142,13 @@ def test_a_query_is_annotated_with_no_language_given(text):
 
 def test_foreign_prose_that_opens_like_sql_is_still_foreign():
     assert detect_language(["Update für alle Kunden: Die Preise steigen nächste Woche."]) == "de"
+
+
+def test_long_joins_and_curly_quotes_inside_a_string_are_read():
+    joins = "".join(f" join t{n} on t{n}.a = t.a" for n in range(40))
+    commas = "".join(f", u{n}" for n in range(40))
+    assert len(covered(f"select 1 from t{joins}{commas}", "table")) == 81
+    assert covered("select 'it’s' -- “so”", "value") == [("'it’s'", "'it’s'")]
 
 
 def test_a_hidden_word_loses_its_label_and_its_edge():

@@ -21,7 +21,13 @@ _STATEMENTS = (
 # "Begin" and "Use this" are English too, so these count only beside one of the above.
 _ASIDES = (exp.Transaction, exp.Commit, exp.Rollback, exp.Use, exp.Set, exp.Describe, exp.Grant)
 _PROSE_WORDS = {"the", "this", "that", "these", "those", "my", "your", "our", "their", "them"}
-_AFTER_A_LIST = (TokenType.COMMA, TokenType.FROM, TokenType.WHERE)
+_AFTER_A_LIST = (
+    *(TokenType.COMMA, TokenType.FROM, TokenType.WHERE, TokenType.JOIN, TokenType.GROUP_BY),
+    *(TokenType.HAVING, TokenType.ORDER_BY, TokenType.R_PAREN),
+)
+_CURLY_QUOTE = re.compile("[‘’“”]")
+# sqlglot backtracks, and its work can double with each nested call or each JOIN with no ON.
+_SPARE_NODES, _NODES_PER_TOKEN = 10_000, 10
 
 
 class Statement(NamedTuple):
@@ -45,11 +51,19 @@ def _tokens(text: str, dialect: Dialect) -> list[Token]:
 
 
 def _parse(text: str, tokens: list[Token], dialect: Dialect) -> exp.Expr | None:
+    for token in tokens:
+        if token.token_type is TokenType.VAR and (curly := _CURLY_QUOTE.search(token.text)):
+            _refuse(
+                text, token.start + curly.start(), f"{curly[0]} is curly. Type a straight quote"
+            )
+    parser = dialect.parser(max_nodes=_SPARE_NODES + _NODES_PER_TOKEN * len(tokens))
     try:
-        return dialect.parser().parse(tokens, text)[0]
+        return parser.parse(tokens, text)[0]
     except (ParseError, RecursionError) as error:
         if not isinstance(error, ParseError) or isinstance(error.__cause__, RecursionError):
             _refuse(text, tokens[0].start, "the statement is nested too deeply to parse")
+        if "Maximum number of AST nodes" in str(error):
+            _refuse(text, tokens[0].start, "too many nested calls, or JOINs with no ON, to parse")
         found = error.errors[0] if error.errors else {}
         place = found.get("line"), found.get("col")
         token = next((t for t in tokens if (t.line, t.col) == place), tokens[-1])
@@ -58,9 +72,8 @@ def _parse(text: str, tokens: list[Token], dialect: Dialect) -> exp.Expr | None:
         )
         problem = f"expected {expected[1]}" if expected else "something is missing or out of place"
         advice = ". If it is another dialect's syntax, choose that dialect"
-        _refuse(
-            text, token.start, f"{problem} near {token.text[:20]!r}{'' if expected else advice}"
-        )
+        advice = advice if not expected or token.text in ("[", "`") else ""
+        _refuse(text, token.start, f"{problem} near {token.text[:20]!r}{advice}")
 
 
 def _lack(tree: exp.Expr) -> str | None:
@@ -95,10 +108,13 @@ def _check(text: str, tree: exp.Expr, tokens: list[Token]) -> None:
         if is_bare and not name.quoted and name.name.lower() in _PROSE_WORDS:
             problem = f"{name.name!r} reads as prose. If it is a name, put it in quotes"
             _refuse(text, name.meta.get("start", start), problem)
+    unfinished = {TokenType.COMMA: "this comma", TokenType.GROUP_BY: "GROUP BY"}
+    if tree.find(exp.Join):  # elsewhere ON can be a value, as in SET NOCOUNT ON
+        unfinished[TokenType.ON] = "ON"
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         ends_list = following is None or following.token_type in _AFTER_A_LIST
-        if token.token_type is TokenType.COMMA and ends_list:
-            _refuse(text, token.start, "nothing follows this comma")
+        if token.token_type in unfinished and ends_list:
+            _refuse(text, token.start, f"nothing follows {unfinished[token.token_type]}")
 
 
 def parse_statements(text: str, dialect: Dialect) -> list[Statement]:
