@@ -18,12 +18,14 @@ _MARGIN_WITH_ENGLISH_WORDS = 50.0
 _ENGLISH_WORDS = re.compile(r"\b(the|and|with|that|this|you|have|from|it|they|she|which|his)\b")
 # A query's names are often abbreviations or foreign words, but its keywords are English.
 _SQL = re.compile(
-    r"""(?:[\s(;\ufeff]|--[^\r\n]*+|/\*.*?\*/|```\w*)*+
-    (?: select\b | insert\s+(?:into|or|ignore|overwrite)\b | (?:merge|replace)\s+into\b
-      | delete\s+(?:\S+\s+)?from\b | update\s+(?:\S+\s+){1,3}set\b
+    r"""(?: [\s(;\ufeff] | (?:--|\#)[^\r\n]*+ | /\*.*?\*/ | ```\w*
+      | (?:begin|use|set|start|commit|describe|grant)\b[^;]{0,200};
+    )*+
+    (?: select\b(?:\s*[\d'(@] | .*?\bfrom\b)
+      | insert\s+(?:into|or|ignore|overwrite)\b | (?:merge|replace)\s+into\b
+      | delete\s+(?:\S+\s+)?from\b | update\s+(?:\S+\s+){1,3}set\b[^=]{1,80}=
       | with\s+(?:recursive\s+)?[^\s(]+\s*(?:\([^)]*\)\s*)?as\b
       | (?:create|drop|alter|truncate)\s+(?:\w+\s+){0,3}(?:table|view|index|schema|database)\b
-      | (?:begin|use|set|start)\b[^;.]{0,60};
     )""",
     re.VERBOSE | re.DOTALL,
 )

@@ -133,6 +133,7 @@ def test_what_is_not_sql_is_refused(text, message, caplog):
         "SELECT nombre, edad FROM personas WHERE ciudad = 'Madrid'",
         "-- Alle Kunden löschen\ndelete from kunden",
         "select * from 用户",
+        "-- Alle Kunden aus der Stadt\nuse laden; begin; update kunden set stadt = 'Köln'",
         "(select a/b from t)",
     ],
 )
@@ -140,8 +141,19 @@ def test_a_query_is_annotated_with_no_language_given(text):
     assert len(build("sql", annotate(text, layers=[Layer.WORDS])).edges)
 
 
-def test_foreign_prose_that_opens_like_sql_is_still_foreign():
-    assert detect_language(["Update für alle Kunden: Die Preise steigen nächste Woche."]) == "de"
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Update für alle Kunden: Die Preise steigen nächste Woche.", "de"),
+        ("Update für das Set der Kunden: Die Preise steigen nächste Woche.", "de"),
+        ("Start der Veranstaltung ist um acht Uhr; danach gibt es etwas zu essen.", "de"),
+        ("Use o cinto de segurança; é obrigatório para todos os passageiros.", "pt"),
+        ("Select est un magazine de musique qui a été publié à Londres.", "fr"),
+        ("SELECT 语句用于从数据库中选取数据。", "zh"),
+    ],
+)
+def test_foreign_prose_that_opens_like_sql_is_still_foreign(text, language):
+    assert detect_language([text]) == language
 
 
 def test_long_joins_and_curly_quotes_inside_a_string_are_read():
