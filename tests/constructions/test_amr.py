@@ -243,3 +243,17 @@ def test_any_parse_gives_connected_penman_that_reads_back_as_the_same_graph(seed
             f"{concepts[s]} {role[1:]} {concepts.get(t, t)}" for s, role, t in triples
         )
         assert list(read.metadata) == ["snt"]
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        '(n / name :op1 “New York” :op2 "a #1 “b”")',
+        '\u00a0(n / name\n\u00a0\u00a0:op1\u00a0"New York" :op2 "a #1 “b”")',
+        '(n / name # the top :)\n  # its parts\n  :op1 "New York" :op2 "a #1 “b”") # done',
+    ],
+)
+def test_penman_copied_from_slides_or_with_remarks(graph):
+    document = annotate(f"# ::snt “New York” #1\n{graph}")
+    assert document.text == "“New York” #1"
+    assert build("amr", document).nodes.labels == ("name", '"New York"', '"a #1 “b”"')

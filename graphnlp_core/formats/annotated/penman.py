@@ -14,27 +14,35 @@ from graphnlp_core.formats.annotated.placing import TextBuilder
 from graphnlp_core.formats.penman import INSTANCE, aligned
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_LOOSE = re.compile(rf'{_STRING.pattern}|“(?P<curly>[^"“”]*)”|(?P<blank>(?<![^\s)])#.*|\s)')
 _TOKEN = re.compile(r"\w+(?:['’.,-]\w+)*|\S")
 _JAMR_ITEM = re.compile(r"(?P<start>[0-9]{1,4})-(?P<end>[0-9]{1,4})\|(?P<paths>[0-9.+]+)")
 _ISI_ITEM = re.compile(r"(?P<start>[0-9]{1,4})-(?P<paths>[0-9.]+)")
 
 
+def _plain(found: re.Match[str]) -> str:
+    """Slides and web pages give curly quotes and no-break spaces, and people add remarks."""
+    if found["curly"] is not None:
+        return f'"{found["curly"]}"'
+    return " " if found["blank"] else found[0]
+
+
 def _graphs(lines: list[str]) -> Iterator[tuple[int, str]]:
     """Yields each graph and its comments, with its line. The library skips stray text silently."""
-    start, opened, depth = 0, 0, 0
+    opened, depth, block = 0, 0, []
     for number, line in enumerate(lines, start=1):
-        if line.lstrip().startswith("#"):
-            if depth:
-                break
+        if not depth and line.lstrip().startswith("#"):
+            block.append(line.lstrip())
             continue
-        for piece in re.findall(r"[()]|[^\s()]+", _STRING.sub('""', line)):
+        block.append(_LOOSE.sub(_plain, line))
+        for piece in re.findall(r"[()]|[^\s()]+", _STRING.sub('""', block[-1])):
             if not depth and (piece != "(" or opened == number):
                 raise InputError(f"Line {number} has {piece[:20]!r} outside a graph.")
             opened = opened if depth else number
             depth += {"(": 1, ")": -1}.get(piece, 0)
-        if opened > start and not depth:
-            yield start + 1, "\n".join(lines[start:number])
-            start = number
+        if opened > number - len(block) and not depth:
+            yield number - len(block) + 1, "\n".join(block)
+            block = []
     if depth:
         raise InputError(f"Line {opened} starts a graph that is never closed.")
 
