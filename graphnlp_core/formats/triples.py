@@ -17,16 +17,22 @@ EVERY_LANGUAGE = "all"
 
 # The names that a header may use. Where it has two of them, the earlier counts.
 _COLUMNS = {
-    "subject": ("subject", "head", "start", "from", "source"),
-    "relation": ("relation", "predicate", "rel", "type", "label"),
-    "object": ("object", "tail", "end", "to", "target"),
+    "subject": ("subject", "head", "start", "from", "source", "entity1", "node1", "s", "h"),
+    # Gephi's "type" only says whether an edge is directed.
+    "relation": ("relation", "predicate", "relationship", "rel", "edge", "label", "type", "p", "r"),
+    "object": ("object", "tail", "end", "to", "target", "entity2", "node2", "o", "t"),
     "weight": ("weight", "score", "confidence"),
 }
 _ROLES = {name: role for role, names in _COLUMNS.items() for name in names}
+_HEADER_FILLER = re.compile(r"[ _](?:entity|node)$|[\s_]")
 _TRIPLE = ("subject", "relation", "object")
 _OPENING_LINES = 20
 _HEAVIEST = 1e12
 _CONCEPT_URI = re.compile(r"/c/([^/]+)/([^/]+)")
+_REMARK = re.compile(r"#\s|sep=.\s*$")
+_TUPLE = re.compile(r"\s*\((.*)\)[,;.]?\s*")
+_QUOTES = ("''", "‘’", "“”")
+_MINUS = re.compile(r"^-(?=\.?\d)")
 _SYMMETRIC = {
     f"/r/{name}"
     for name in (
@@ -51,6 +57,7 @@ def read_triples(content: str, language: str = EVERY_LANGUAGE) -> KnowledgeBase:
     highest weight, and terms that differ only in case, hyphens or underscores are one concept.
     """
     lines = io.StringIO(content.removeprefix("\ufeff"), newline="").readlines()
+    lines = ["\n" if _REMARK.match(line) else line for line in lines]
     is_dump = any(line.lstrip().startswith("/a/[") for line in lines[:_OPENING_LINES])
     numbers: dict[str, int] = {}
     concepts: list[Concept] = []
@@ -59,7 +66,7 @@ def read_triples(content: str, language: str = EVERY_LANGUAGE) -> KnowledgeBase:
     foreign: set[str] = set()
 
     def number_of(term: str, line: int) -> int:
-        if not (key := term_key(term)):
+        if not (key := term_key(_MINUS.sub("\N{MINUS SIGN}", term))):  # a key has no hyphens
             raise InputError(f"Line {line} of the triples has {term!r} where a term should be.")
         if key not in numbers:
             numbers[key] = len(concepts)
@@ -111,9 +118,11 @@ def _dump_rows(lines: list[str]) -> Iterator[_Row]:
 
 
 def _table_rows(lines: list[str]) -> Iterator[_Row]:
+    if all(_TUPLE.fullmatch(line) for line in lines if line.strip()):
+        lines = [_TUPLE.sub(r"\1", line) for line in lines]
     start, delimiter, roles = _layout(lines)
     for line, cells in _records(lines, start, delimiter):
-        row = dict(zip(roles, cells, strict=False))
+        row = dict(zip(roles, map(_unquoted, cells), strict=False))
         if any(cells[len(roles) :]):
             raise InputError(
                 f"Line {line} of the triples has more than {len(roles)} cells. Put quotes around"
@@ -123,9 +132,14 @@ def _table_rows(lines: list[str]) -> Iterator[_Row]:
             raise InputError(
                 f"Line {line} of the triples has no {missing[0]}. A row is subject, relation,"
                 " object and an optional weight, parted by commas, semicolons or tabs."
+                " A title needs a header below it."
             )
         weight = _weight(row.get("weight") or "1", line)
         yield _Row(line, row["subject"], row["relation"], row["object"], weight)
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1] if cell[:1] + cell[1:][-1:] in _QUOTES else cell
 
 
 def _layout(lines: list[str]) -> tuple[int, str, list[str]]:
@@ -135,7 +149,7 @@ def _layout(lines: list[str]) -> tuple[int, str, list[str]]:
     for number, line in opening:
         for delimiter in fits:
             cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
-            names = [cell.strip().lower() for cell in cells]
+            names = [_HEADER_FILLER.sub("", _unquoted(cell.strip().lower())) for cell in cells]
             roles = [_ROLES.get(name) for name in names if name]
             only_roles = len(roles) > 1 and all(roles) and not fits[delimiter]
             if only_roles or set(_TRIPLE) <= set(roles):

@@ -32,11 +32,21 @@ def dump(*rows):
         ' "ice cream", made of , milk , 0.5,,\n milk , from , cow ',
         "source,object,subject,relation,weight\nx,milk,ice cream,made of,0.5\ny,cow,milk,from,1",
         "ice cream,made of,milk,0.2\nmilk,from,cow\nIce-Cream,Made Of,milk,0.5\ncow,is,Cow",
+        "sep=;\n# Facts; by me; 2024\nice cream;made of;milk;0,5\n# more\nmilk;from;cow",
+        "(ice cream, made of, milk, 0.5)\n\n(milk, from, cow)\n",
+        "('ice cream', 'made of', 'milk', 0.5),\n(“milk”, “from”, “cow”),",
+        "Entity 1,Entity 2,Relationship,Weight\nice cream,milk,made of,0.5\nmilk,cow,from,1",
+        "head_entity,tail_entity,relation,score\nice cream,milk,made of,0.5\nmilk,cow,from,1",
+        "Source,Target,Type,Label,Weight\nice cream,milk,Mixed,made of,.5\nmilk,cow,Mixed,from",
     ],
 )
 def test_tables_as_people_save_them(content):
     expected = [("ice cream", "made of", "milk", 0.5, True), ("milk", "from", "cow", 1, True)]
     assert facts(content) == expected
+
+
+def test_a_negative_number_is_not_the_positive_one():
+    assert [fact[2] for fact in facts("Oslo,low,-5\nRome,low,5")] == ["-5", "5"]
 
 
 def test_conceptnet_is_filtered_by_language():
