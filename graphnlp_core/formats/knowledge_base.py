@@ -13,6 +13,7 @@ from graphnlp_core.graph import Edges
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
 _JOINERS = r"\s_\-\u2010-\u2013"
+_LONGEST_LINKED = 200  # characters. The openings of a longer term take quadratic memory.
 _UNIT = regex.compile(rf"(?V1){UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED}]+|[^{_JOINERS}]")
 _ADDED_SPACE = regex.compile(f"(?<={UNSPACED}) (?={UNSPACED})")
 
@@ -56,7 +57,8 @@ class KnowledgeBase:
         """The keys that a longer term starts with."""
         found = set()
         for keys in self.terms.values():
-            for key in keys:
+            for term in keys:
+                key = term[:_LONGEST_LINKED]
                 while (key := key.rpartition(" ")[0]) and key not in found:
                     found.add(key)
         return found

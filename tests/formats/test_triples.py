@@ -85,3 +85,8 @@ def test_conceptnet_is_filtered_by_language():
 def test_mistakes_name_their_line(content, message):
     with pytest.raises(InputError, match=message):
         read_triples(content)
+
+
+def test_a_cell_of_prose_has_few_openings():
+    openings = read_triples("polar bear,described as," + "word " * 5000).openings
+    assert openings == {"polar", *(" ".join(["word"] * n) for n in range(1, 41))}
