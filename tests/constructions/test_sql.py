@@ -110,6 +110,13 @@ def test_dialects():
         ("select a\r\nfrom t where (a = 1", r"line 2, column 19: expected \)"),
         ("select 1;\n select 'a", "line 2, column 9: a quotation"),
         ("select a, from t", "column 9: nothing follows this comma"),
+        ("select a from t group by a, order by a", "column 27: nothing follows this comma"),
+        ("select a from t group by", "column 17: nothing follows GROUP BY"),
+        ("select a from t join u on where a = 1", "column 24: nothing follows ON"),
+        ("select a from t where b = ‘New York’", "column 27: ‘ is curly"),
+        ("select [a] from [t]", "choose that dialect"),
+        ("select * from t" + " join u" * 30, "JOINs with no ON"),
+        ("select " + "date(" * 22 + "1" + ")" * 22, "too many nested calls"),
         ("select " + "(" * 500 + "1" + ")" * 500, "nested too deeply"),
     ],
     ids=lambda value: value[:20],
@@ -126,6 +133,7 @@ def test_what_is_not_sql_is_refused(text, message, caplog):
         "SELECT nombre, edad FROM personas WHERE ciudad = 'Madrid'",
         "-- Alle Kunden löschen\ndelete from kunden",
         "select * from 用户",
+        "-- Alle Kunden aus der Stadt\nuse laden; begin; update kunden set stadt = 'Köln'",
         "(select a/b from t)",
     ],
 )
@@ -133,8 +141,26 @@ def test_a_query_is_annotated_with_no_language_given(text):
     assert len(build("sql", annotate(text, layers=[Layer.WORDS])).edges)
 
 
-def test_foreign_prose_that_opens_like_sql_is_still_foreign():
-    assert detect_language(["Update für alle Kunden: Die Preise steigen nächste Woche."]) == "de"
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Update für alle Kunden: Die Preise steigen nächste Woche.", "de"),
+        ("Update für das Set der Kunden: Die Preise steigen nächste Woche.", "de"),
+        ("Start der Veranstaltung ist um acht Uhr; danach gibt es etwas zu essen.", "de"),
+        ("Use o cinto de segurança; é obrigatório para todos os passageiros.", "pt"),
+        ("Select est un magazine de musique qui a été publié à Londres.", "fr"),
+        ("SELECT 语句用于从数据库中选取数据。", "zh"),
+    ],
+)
+def test_foreign_prose_that_opens_like_sql_is_still_foreign(text, language):
+    assert detect_language([text]) == language
+
+
+def test_long_joins_and_curly_quotes_inside_a_string_are_read():
+    joins = "".join(f" join t{n} on t{n}.a = t.a" for n in range(40))
+    commas = "".join(f", u{n}" for n in range(40))
+    assert len(covered(f"select 1 from t{joins}{commas}", "table")) == 81
+    assert covered("select 'it’s' -- “so”", "value") == [("'it’s'", "'it’s'")]
 
 
 def test_a_hidden_word_loses_its_label_and_its_edge():
