@@ -1,6 +1,7 @@
 """The text and its graphs side by side, linked by the words that they cover."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from components.forms import construction_form, construction_title
 from components.graph_panel import VIEWS, GraphPanel, Recipe, Scene, reported
@@ -63,7 +64,8 @@ def _recipe(name: str, copy: int, text: Corpus) -> Recipe:
     return Recipe(name, options, annotator)
 
 
-def _panel(name: str, copy: int, scene: Scene, alone: bool) -> GraphPanel:
+def _panel(name: str, copy: int, scene: Scene, alone: bool) -> tuple[GraphPanel, DeltaGenerator]:
+    """Returns the panel, and the place for its exports should its graph be built."""
     key, title = _key(name, copy), construction_title(name) + (f" {copy}" if copy > 1 else "")
     with st.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", key=f"head-{key}"
@@ -80,15 +82,16 @@ def _panel(name: str, copy: int, scene: Scene, alone: bool) -> GraphPanel:
         )
         recipe = _recipe(name, copy, scene.text)
         exports = st.popover("Export")
-    panel = GraphPanel(key, title, recipe, scene, view, alone, st.container())
+    return GraphPanel(key, title, recipe, scene, view, alone, st.container()), exports
 
+
+def _offer_exports(panel: GraphPanel, place: DeltaGenerator) -> None:
     def contents(form: str) -> str:
-        drawn = scene.draw(panel.graph, panel.emphasis) if form in PICTURES else None
+        drawn = panel.scene.draw(panel.graph, panel.emphasis) if form in PICTURES else None
         return export(panel.graph, form, drawn)
 
-    with exports, st.container(width=260):
-        export_buttons(key, name, contents)
-    return panel
+    with place, st.container(width=260):
+        export_buttons(panel.key, panel.recipe.name, contents)
 
 
 def _rows(panels: list[tuple[str, int]], per_row: int | None) -> list[list[tuple[str, int]]]:
@@ -134,12 +137,13 @@ def graph_panels(text: Corpus, names: list[str]) -> None:
     for row in _rows([(name, copy) for name in names for copy in _copies(name)], per_row):
         for (name, copy), column in zip(row, st.columns(len(row), gap="small"), strict=True):
             with column:
-                panel = _panel(name, copy, scene, alone=len(row) == 1)
+                panel, exports = _panel(name, copy, scene, alone=len(row) == 1)
             with reported(panel.body):
                 if tool == _NO_TOOL:
                     panel.show()
                 elif panel.graph:
                     built.append(panel)
+                _offer_exports(panel, exports)
     if built:
         with reported(controls):
             TOOLS[tool](built, scene)

@@ -64,7 +64,9 @@ def _take_upload(key: str, uploader: str) -> None:
     except GraphNLPError as error:
         state[f"{key}.problem"] = str(error)
         return
-    state[f"{key}.problem"] = None
+    state[f"{key}.problem"] = None if contents.strip() else f"{file.name} is empty."
+    if not contents.strip():
+        return
     # The browser would send a long file back with every click, so it stays out of the box.
     if len(contents) > _EDITABLE_CHARACTERS:
         state[f"{key}.file"] = file.name, contents

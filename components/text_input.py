@@ -1,6 +1,7 @@
 """The text that every page works on, and its annotation."""
 
 from collections.abc import Iterable
+from pathlib import PurePath
 
 import streamlit as st
 
@@ -63,12 +64,15 @@ def _file_name(choice: str) -> str:
 
 
 def _keep_own_text(key: str) -> None:
-    """Editing a sample starts a new text of the user's, so that it overwrites none."""
+    """Editing a sample, or pasting over a file, starts a new text, so that it overwrites none."""
     if key != _key("text"):
         return
     state, own = st.session_state, _own_texts()
-    if state.sample not in own:
-        table = ".csv" if _file_name(state.sample).endswith(".csv") else ""
+    suffix = PurePath(_file_name(state.sample)).suffix.lower()
+    lines_before = set(filter(None, map(str.strip, state.text.splitlines())))
+    is_edit = not lines_before.isdisjoint(map(str.strip, state[key].splitlines()))
+    if state.sample not in own or (suffix and not is_edit):
+        table = suffix if suffix in _TABLES and is_edit else ""
         state.sample = f"{_OWN} {len(own) + 1}{table}" if own[_OWN] or table else _OWN
         _replace("sample")
     own[state.sample] = state.text = state[key]

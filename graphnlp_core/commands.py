@@ -37,7 +37,12 @@ def _options(name: str, arguments: Namespace) -> dict[str, object]:
             own, {}
         )
 
-    return {k: read_file(Path(v)) if holds_a_file(k) else v for k, v in arguments.option}
+    def contents(path: str) -> str:
+        if not (content := read_file(Path(path))).strip():
+            raise InputError(f"{path} is empty.")  # or it would pass for no file at all
+        return content
+
+    return {k: contents(v) if holds_a_file(k) else v for k, v in arguments.option}
 
 
 def _start(texts: Texts, arguments: Namespace, degree: int) -> tuple[str, Mapping[str, object]]:

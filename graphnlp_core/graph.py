@@ -254,7 +254,9 @@ class TextGraph:
         """
         heads, text = self.nodes.span_heads, text or self.corpus
         if not np.array_equal(text.word_spans, self.corpus.word_spans):
-            heads = text.words_at(self.corpus.word_spans[heads])[:, 0]
+            places = self.corpus.word_spans[heads]
+            places[:, 1] = np.maximum(places[:, 1], self.nodes.span_offsets[:, 1])  # inside a word
+            heads = text.words_at(places)[:, 0]
         matrix = _incidence(self.nodes.span_nodes, heads, (len(self.nodes), len(text.words))).sign()
         return matrix if words is None else matrix[:, words.start : words.stop]
 

@@ -52,3 +52,24 @@ def test_every_form_opens_on_its_defaults_and_offers_each_option_that_matters():
             for option, field in options.fields().items()
             if all(defaults[other] in wanted for other, wanted in field["only_if"].items())
         }
+
+
+def page_with_a_tool(tool, names):
+    import streamlit as st
+
+    from components.graph_panels import graph_panels
+    from graphnlp_core import Corpus, annotate
+
+    st.session_state.tool = tool
+    graph_panels(Corpus.of(annotate("The dog saw a man.")), names)
+
+
+def test_two_texts_keeps_the_graphs_and_gives_no_score_where_a_walk_cannot():
+    arguments = "Two texts", ["dependency", "cooccurrence", "sql"]
+    app = AppTest.from_function(page_with_a_tool, args=arguments, default_timeout=60).run()
+    said = [line.value for line in app.markdown]
+    assert sum(line.startswith("**Relatedness") for line in said) == 1
+    assert sum(line.startswith("No path joins") for line in said) == 1
+    assert len(app.get("download_button")) == 2 * 5  # none for the panel that failed
+    app.text_area(key="second").set_value("").run()
+    assert len(app.get("bidi_component")) == 1 + 2

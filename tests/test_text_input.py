@@ -50,3 +50,14 @@ def test_only_the_person_at_the_machine_is_offered_a_download(shared, monkeypatc
     assert not app.exception
     assert [button.label.endswith("(1 MB)") for button in app.button] == ([] if shared else [True])
     assert bool(stand_in.asked) != bool(shared)
+
+
+def test_prose_pasted_over_a_table_is_a_new_text_and_an_edit_is_still_a_table():
+    app = AppTest.from_function(sidebar, default_timeout=60).run()
+    app.selectbox[0].set_value("topics").run()
+    edited = app.text_area[0].value + "music,A new row."
+    app.text_area[0].set_value(edited).run()
+    assert app.session_state.sample == "Your own text 2.csv"
+    app.text_area[0].set_value("The cat sat.").run()
+    assert app.session_state.sample == "Your own text"
+    assert app.session_state.own_texts["Your own text 2.csv"] == edited

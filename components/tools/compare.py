@@ -10,7 +10,7 @@ from components.browser import mount
 from components.graph_panel import GraphPanel, Scene, panel_content, reported
 from components.graph_tables import edge_table
 from components.messages import plain
-from graphnlp_core import limits
+from graphnlp_core import Corpus, limits
 from graphnlp_core.analysis import comparison
 from graphnlp_core.analysis.paths import summary
 from graphnlp_core.drawing.edge_styles import MARKS
@@ -40,8 +40,10 @@ def _sizes(panels: list[GraphPanel]) -> None:
     st.caption(f"Paths ignore direction and weight, and stay inside a component.{estimate}")
 
 
-def _overlay(first: GraphPanel, second: GraphPanel, scene: Scene, words: range | None) -> None:
-    graph = comparison.overlay(first.graph, second.graph, words, scene.text)
+def _overlay(
+    first: GraphPanel, second: GraphPanel, scene: Scene, text: Corpus, words: range | None
+) -> None:
+    graph = comparison.overlay(first.graph, second.graph, words, text)
     counts = Counter(graph.edges.relations)
     names = {
         comparison.SHARED: "in both",
@@ -49,7 +51,9 @@ def _overlay(first: GraphPanel, second: GraphPanel, scene: Scene, words: range |
         comparison.SECOND_ONLY: f"only in {second.title}",
     }
     totals = ", ".join(f"{counts[side]:,} {name}" for side, name in names.items())
-    st.markdown(plain(f"Word pairs: {totals}."), width="stretch")
+    st.markdown(
+        plain(f"{'Word' if text is scene.text else 'Character'} pairs: {totals}."), width="stretch"
+    )
     content = panel_content(graph, scene.draw(graph))
     renamed = {MARKS[side].label: name for side, name in names.items()}
     for entry in content["legend"]:
@@ -77,12 +81,13 @@ def compare(panels: list[GraphPanel], scene: Scene) -> None:
         matrix.info("Add a construction, or a copy from a panel's options, to compare two graphs.")
         return
     graphs, titles = [panel.graph for panel in panels], [panel.title for panel in panels]
-    whole = all(comparison.most_pairs(graph, scene.text) <= limits.WORD_PAIRS for graph in graphs)
-    words = None if whole else scene.words
+    text = comparison.common_ground(graphs, scene.text)
+    whole = all(comparison.most_pairs(graph, text) <= limits.WORD_PAIRS for graph in graphs)
+    words = None if whole else Scene(text, scene.sentences, scene.nodes).words
     with matrix:
-        figure = overlap_figure(remember(comparison.overlap, graphs, words, scene.text), titles)
+        figure = overlap_figure(remember(comparison.overlap, graphs, words, text), titles)
         st.plotly_chart(figure, key="overlap", config={"displayModeBar": False})
-        st.caption("Overlap: word pairs in both graphs, as a share of those in either.")
+        st.caption("Overlap: linked pairs in both graphs, as a share of those in either.")
     if not whole:
         st.info(
             f"A graph links over {limits.WORD_PAIRS:,} pairs of words in the whole text, so word"
@@ -93,4 +98,4 @@ def compare(panels: list[GraphPanel], scene: Scene) -> None:
             panels[titles.index(st.selectbox(label, titles, index, key=label, width=260))]
             for index, label in ((0, "First graph"), (len(titles) - 1, "Second graph"))
         )
-    _overlay(first, second, scene, words)
+    _overlay(first, second, scene, text, words)

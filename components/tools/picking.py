@@ -6,6 +6,7 @@ import streamlit as st
 
 from components.annotations import text_key
 from components.graph_panel import GraphPanel, Scene
+from graphnlp_core import TextGraph
 from graphnlp_core.analysis.picks import Pick, nodes_for
 from graphnlp_core.drawing.labels import shortened
 
@@ -14,16 +15,21 @@ _LABEL_CHARACTERS = 30
 
 
 class Picker:
-    """A pick is a word's number or a node's id. Each list starts afresh on a new text."""
+    """A pick is a word's number, or a view's key and a node's id. A new text has new lists."""
 
     def __init__(self, panels: Sequence[GraphPanel], scene: Scene) -> None:
         self._scene, self._text = scene, text_key(scene.text)
-        self._nodes = {
-            name: (panel.graph, node)
-            for panel in panels
-            for node, name in enumerate(panel.graph.nodes.ids)
-            if not name.startswith("word:")
-        }
+        self._nodes: dict[str, tuple[TextGraph, int]] = {}
+        self._firsts: dict[str, str] = {}  # a node that several panels have is listed once
+        seen: dict[tuple[str, str], str] = {}
+        for panel in panels:
+            nodes = panel.graph.nodes
+            for node, (name, label) in enumerate(zip(nodes.ids, nodes.labels, strict=True)):
+                if not name.startswith("word:"):
+                    own = f"panel.{panel.key} {name}"
+                    same = name, label if nodes.kinds[node] != "phrase" else own
+                    self._firsts[own] = seen.setdefault(same, own)
+                    self._nodes[own] = panel.graph, node
 
     def _exists(self, pick: object) -> bool:
         if isinstance(pick, int):
@@ -35,13 +41,14 @@ class Picker:
             return f"{shortened(self._scene.text.words[pick].text, _LABEL_CHARACTERS)} ({pick + 1})"
         graph, node = self._nodes[pick]
         # The id keeps two nodes with one label apart.
-        detail = "every" if pick.startswith("type:") else pick
+        view, name = pick.removeprefix("panel.").split(" ", 1)
+        detail = "every" if name.startswith("type:") else name + "".join(view.partition("~")[1:])
         return f"{shortened(graph.nodes.labels[node], _LABEL_CHARACTERS)} ({detail})"
 
     def clicked(self) -> int | str | None:
         """Returns the word or node that was just clicked, once."""
         pick = st.session_state.pop("picked", None)
-        return pick if self._exists(pick) else None
+        return self._firsts.get(pick, pick) if self._exists(pick) else None
 
     def choose(
         self,
@@ -58,7 +65,11 @@ class Picker:
         if toggled is not None:
             picks = [p for p in picks if p != toggled] if toggled in picks else [*picks, toggled]
         state[key] = picks = picks[-most:] if most else picks
-        offered = [*self._scene.words[:_MOST_OFFERED], *list(self._nodes)[:_MOST_OFFERED], *picks]
+        words = range(len(self._scene.text.words))[
+            max(0, self._scene.words.start - _MOST_OFFERED) :
+        ]
+        nodes = list(dict.fromkeys(self._firsts.values()))
+        offered = [*words[: 3 * _MOST_OFFERED], *nodes[:_MOST_OFFERED], *picks]
         return st.multiselect(
             label,
             list(dict.fromkeys(offered)),

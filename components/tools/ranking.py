@@ -34,7 +34,8 @@ def _show(panel: GraphPanel, start: list[int], damping: float, directed: bool) -
     }
     for column, (name, rows) in zip(st.columns(2), tables.items(), strict=True):
         table = {name: [text for text, _ in rows], "score": [round(float(s), 4) for _, s in rows]}
-        column.dataframe(table, hide_index=True, height=213)
+        widths = {key: st.column_config.Column(width=w) for key, w in ((name, 130), ("score", 70))}
+        column.dataframe(table, hide_index=True, height=213, column_config=widths)
     if len(graph.corpus.sentences) > 1 and (best := key_sentences(graph, scores)):
         lines = (f"1. {plain(shortened(sentence.text, 300))}" for sentence in best)
         st.markdown("\n".join(["**Key sentences**\n", *lines]))

@@ -6,7 +6,7 @@ from components.annotations import annotated_like, text_key
 from components.browser import mount
 from components.graph_panel import GraphPanel, Scene, panel_content, reported
 from components.messages import plain
-from graphnlp_core import Corpus, TextGraph
+from graphnlp_core import Corpus, GraphNLPError, TextGraph
 from graphnlp_core.analysis.edit_distance import EditDistance, edit_distance
 from graphnlp_core.analysis.walks import relatedness
 from graphnlp_core.drawing import palette
@@ -35,17 +35,32 @@ def _emphasis(graph: TextGraph, found: EditDistance, side: str) -> Emphasis:
     return Emphasis(groups, _COLOURS, marks)
 
 
-def _relatedness(panel: GraphPanel, second: Corpus) -> None:
+def _relatedness(panel: GraphPanel, second: Corpus) -> str:
+    """It is measured on one graph of both texts."""
     text = panel.scene.text
-    graph = panel.recipe.graph(Corpus(text.documents + second.documents))
-    split = int(graph.corpus.word_spans[:, 0].searchsorted(len(text.documents)))
-    found = relatedness(graph, range(split), range(split, len(graph.corpus.words)))
-    st.markdown(f"**Relatedness {found.cosine:.2f}**, on one graph of both. {plain(found.note)}")
+    try:
+        graph = panel.recipe.graph(Corpus(text.documents + second.documents))
+        split = int(graph.corpus.word_spans[:, 0].searchsorted(len(text.documents)))
+        found = relatedness(graph, range(split), range(split, len(graph.corpus.words)))
+    except GraphNLPError:
+        return "Relatedness needs one graph of both texts, which this construction cannot give."
+    if not found.cosine:
+        return (
+            "No path joins the two texts here, so a walk cannot relate them. It needs nodes that"
+            " they share, as in co-occurrence."
+        )
+    return f"**Relatedness {found.cosine:.2f}**, on one graph of both. {plain(found.note)}"
 
 
 def _edits(panel: GraphPanel, second: Corpus, seconds: float) -> None:
-    other = panel.recipe.graph(second)
-    found = remember(edit_distance, panel.graph, other, seconds=seconds)
+    other = None
+    try:
+        other = panel.recipe.graph(second)
+        found = remember(edit_distance, panel.graph, other, seconds=seconds)
+    except GraphNLPError as error:
+        st.warning(plain(f"{'No edit distance' if other else 'The second text'}: {error}"))
+        panel.show()
+        return
     edits, similarity = plural(found.distance, "edit"), f"{found.similarity:.2f}"
     st.markdown(
         f"**{edits}**, proven the fewest. Similarity {similarity}."
@@ -81,9 +96,15 @@ def two_texts(panels: list[GraphPanel], scene: Scene) -> None:
             persist_state="session",
             width=220,
         )
-    second = annotated_like(scene.text, typed)
+    try:
+        second = annotated_like(scene.text, typed)
+    except GraphNLPError as error:
+        second = None
+        st.warning(plain(f"The second text: {error}"))
     for panel in panels:
         with reported(panel.body):
-            _relatedness(panel, second)
-        with reported(panel.body):
-            _edits(panel, second, seconds)
+            if second is None:
+                panel.show()
+            else:
+                st.markdown(_relatedness(panel, second))
+                _edits(panel, second, seconds)

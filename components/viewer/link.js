@@ -20,7 +20,7 @@ export function hover(ranges) {
 }
 
 // Clicking keeps words lit, and clicking the same ones again lets go.
-// `pick` is the word's number or the node's id, for a tool that is waiting for one.
+// `pick` is the word's number or the view's key and the node's id, for a tool that is waiting for one.
 export function pin(ranges, pick) {
   if (picker && pick !== undefined) return picker(pick);
   pinned = String(ranges) === String(pinned) ? [] : ranges;

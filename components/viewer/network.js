@@ -44,7 +44,9 @@ export class NetworkView {
       const edge = node ? null : this.edges.get(network.getEdgeAt(pointer.DOM) ?? "");
       this.onEdge?.(edge);
       if (edge) return pin([...wordsOf(edge.from), ...wordsOf(edge.to)]);
-      pin(node?.words ?? [], node?.id.startsWith("word:") ? Math.floor(node.words[0]?.[0]) : node?.id);
+      if (!node) return pin([]);
+      const view = this.box.closest("[data-key]").dataset.key;
+      pin(node.words, node.id.startsWith("word:") ? Math.floor(node.words[0]?.[0]) : `${view} ${node.id}`);
     });
     // vis-network drags the whole selection, which here is every lit node.
     this.canvas.addEventListener("pointerdown", () => network.unselectAll(), true);

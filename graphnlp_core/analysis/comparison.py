@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from graphnlp_core import limits
+from graphnlp_core.algorithms.word_matching import split_characters
 from graphnlp_core.constructions import parts
 from graphnlp_core.corpus import Corpus
+from graphnlp_core.document import Document, Sentence, Word
 from graphnlp_core.graph import Edges, Layout, Nodes, TextGraph
 
 SHARED, FIRST_ONLY, SECOND_ONLY = "shared", "first only", "second only"
@@ -26,6 +28,24 @@ class Overlap(NamedTuple):
         own = self.shared.diagonal()
         either = own + own[:, None] - self.shared
         return np.where(either > 0, self.shared / either.clip(min=1), np.nan)
+
+
+def common_ground(graphs: Sequence[TextGraph], text: Corpus) -> Corpus:
+    """Returns `text`, or a copy with a word for each character if a graph has those as nodes."""
+    if not any("character" in graph.nodes.kinds for graph in graphs):
+        return text
+
+    def spelt_out(document: Document, sentence: Sentence) -> Sentence:
+        first, last = sentence.words[0], sentence.words[-1]
+        found = split_characters(document.text, first.start, last.end)
+        words = tuple(Word(typed.lstrip(), start, end) for typed, start, end in found)
+        return Sentence(words or sentence.words)
+
+    documents = (
+        Document(own.text, own.language, tuple(spelt_out(own, s) for s in own.sentences), {})
+        for own in text.documents
+    )
+    return Corpus(tuple(documents))
 
 
 def most_pairs(graph: TextGraph, text: Corpus | None = None, words: range | None = None) -> int:
@@ -52,7 +72,8 @@ def overlap(
     graphs: Sequence[TextGraph], words: range | None = None, text: Corpus | None = None
 ) -> Overlap:
     """Words are `text`'s, or the first graph's, since annotators may split a text differently."""
-    pairs = [word_pairs(graph, text or graphs[0].corpus, words) for graph in graphs]
+    text = text or common_ground(graphs, graphs[0].corpus)
+    pairs = [word_pairs(graph, text, words) for graph in graphs]
     return Overlap(np.array([[a.multiply(b).nnz for b in pairs] for a in pairs]))
 
 
@@ -60,7 +81,7 @@ def overlay(
     first: TextGraph, second: TextGraph, words: range | None = None, text: Corpus | None = None
 ) -> TextGraph:
     """Returns a graph over words, whose relations say which of the two graphs link each pair."""
-    text = text or first.corpus
+    text = text or common_ground([first, second], first.corpus)
     cells = (
         (word_pairs(first, text, words) + 2 * word_pairs(second, text, words))
         .sorted_indices()
@@ -73,8 +94,8 @@ def overlay(
         nodes=Nodes.of(text, parts.word_nodes(text)),
         edges=Edges.of(cells.row + offset, cells.col + offset, sides, directed=False, marks=sides),
         layout=Layout.ARCS,
-        origin="Both graphs are projected onto words: a type to all its occurrences, and a phrase"
-        " to its head. Directions and labels are ignored.",
+        origin="Both graphs are projected onto these nodes: a type to all its occurrences, and a"
+        " phrase or a lexicon match to its head. Directions and labels are ignored.",
         why_empty="Neither graph links two of these words.",
         evidence=_Relations(first, second, text),
     )

@@ -9,14 +9,16 @@ from graphnlp_core.graph import TextGraph
 
 
 class Pick(NamedTuple):
-    """A node's id, and the words of the text that stand for it."""
+    """A node's id, the words of the text that stand for it, and its label."""
 
     id: str
     words: tuple[int, ...]
+    label: str = ""
 
     @staticmethod
     def of(graph: TextGraph, node: int, text: Corpus) -> "Pick":
-        return Pick(graph.nodes.ids[node], tuple(graph.word_heads(text)[[node]].indices.tolist()))
+        words = tuple(graph.word_heads(text)[[node]].indices.tolist())
+        return Pick(graph.nodes.ids[node], words, graph.nodes.labels[node])
 
 
 def nodes_for(graph: TextGraph, pick: Pick, text: Corpus) -> list[int]:
@@ -25,8 +27,8 @@ def nodes_for(graph: TextGraph, pick: Pick, text: Corpus) -> list[int]:
     A graph of words that leaves a word out has no node for it, whatever else covers it.
     """
     nodes = graph.nodes
-    # Another annotator may give a word's id to a different word.
-    if not pick.id.startswith("word:") and pick.id in nodes.ids:
+    # Under other options or another annotator, a numbered id may be that of a different node.
+    if pick.id in nodes.ids and Pick.of(graph, nodes.ids.index(pick.id), text) == pick:
         return [nodes.ids.index(pick.id)]
     usable = np.isin(nodes.families, ("word", "type", "character"))
     usable = usable[nodes.span_nodes] | ~usable.any()

@@ -13,6 +13,7 @@ from graphnlp_core.runtime.garbage import collection_paused
 CONSTRUCTIONS: Registry[Construction[Any]] = Registry(__name__, "construction")
 
 
+@collection_paused()
 def build(name: str, source: Document | Corpus, /, **options: object) -> TextGraph:
     """Builds the named construction with the options that its declaration lists.
 
@@ -25,8 +26,7 @@ def build(name: str, source: Document | Corpus, /, **options: object) -> TextGra
     corpus = Corpus.of(source)
     present = set(corpus.documents[0].sources).intersection(*(d.sources for d in corpus.documents))
     sources = corpus.sources(construction.layers_read(settings, present))
-    with collection_paused():
-        graph = construction.build(corpus, settings)
+    graph = construction.build(corpus, settings)
     return replace(graph, origin=" ".join([*_credits(sources), graph.origin]).strip())
 
 

@@ -64,14 +64,16 @@ def overlap_figure(overlap: Overlap, names: Sequence[str]) -> go.Figure:
     shares = overlap.jaccard
     figure = _heat_map(
         np.nan_to_num(shares),
-        names,
-        24,
+        [f"{name} ({number})" for number, name in enumerate(names, start=1)],
+        40,
         zmax=1,
         showscale=False,
         text=[["–" if np.isnan(share) else f"{share:.0%}" for share in row] for row in shares],
         texttemplate="%{text}",
-        hovertext=[[f"{count:,} word pairs in both" for count in row] for row in overlap.shared],
+        hovertext=[[f"{count:,} pairs in both" for count in row] for row in overlap.shared],
     )
     return figure.update_layout(
-        height=70 + 42 * len(names), xaxis_tickangle=None, yaxis_scaleanchor=False
+        height=70 + 42 * len(names),
+        xaxis={"tickangle": 0, "ticktext": [f"({n})" for n in range(1, len(names) + 1)]},
+        yaxis_scaleanchor=False,
     )

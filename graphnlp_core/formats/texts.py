@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from graphnlp_core import limits
 from graphnlp_core.errors import InputError
-from graphnlp_core.formats.annotated import SUFFIXES, Format, detect_format
+from graphnlp_core.formats.annotated import SUFFIXES, Format, detect_format, read_annotated
 
 _DELIMITERS = {".csv": ",;\t", ".tsv": "\t"}
 _SPLITS = {"train": "train", "dev": "dev", "val": "dev", "validation": "dev", "test": "test"}
@@ -51,7 +51,9 @@ def texts_of_files(files: Sequence[tuple[str, str]]) -> Texts:
         try:
             if not content.strip():
                 raise InputError("The file is empty.")
-            read.append(_texts_of(name, content))
+            read.append(own := _texts_of(name, content))
+            if (own.form or detect_format(own.texts[0])) == "conllu":
+                read_annotated(content, "conllu")  # joined, a mistake would lose its file and line
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
     forms = {own.form or detect_format(own.texts[0]) for own in read}

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -104,3 +106,19 @@ def test_a_sampled_path_length_says_so(monkeypatch):
     monkeypatch.setattr(paths, "_STEPS", 1)
     ring = paths.summary(graph_of(41, [(n, (n + 1) % 41, "r", 1, False) for n in range(41)]))
     assert (ring.mean_path, ring.longest_path, ring.sampled) == (10.5, 20, True)
+
+
+def test_character_graphs_are_compared_on_characters():
+    text = document("abcd")
+    options = {"default_lexicon": False, "lexicon": "北京大"}
+    text = replace(text, text="北京大学", sentences=(Sentence((Word("北京大学", 0, 4),)),))
+    containing, lattice = (build(f"cgn-{n}", text, **options) for n in ("containing", "lattice"))
+    assert overlap([containing, lattice]).shared.tolist() == [[2, 2], [2, 4]]
+    assert overlay(containing, lattice).nodes.labels == tuple("北京大学")
+
+
+def test_a_numbered_id_is_not_taken_for_a_different_node():
+    text = Corpus.of(two_dogs())
+    phrases = build("constituency", text)
+    other = replace(phrases, nodes=replace(phrases.nodes, labels=("X",) * len(phrases.nodes)))
+    assert nodes_for(other, Pick.of(phrases, 8, text), text) == [2]

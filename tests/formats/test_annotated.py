@@ -12,6 +12,7 @@ from graphnlp_core.constructions import CONSTRUCTIONS
 from graphnlp_core.errors import InputError, MissingLayerError
 from graphnlp_core.formats.annotated import detect_format, read_annotated
 from graphnlp_core.formats.conllu import write_conllu
+from graphnlp_core.formats.texts import texts_of_files
 from tests.helpers import CONLLU, CURIE, HARBOUR, MARKUP, weights_by_label
 
 TREES = """\
@@ -261,3 +262,14 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(text, data):
             assert str(error).startswith("Line ")  # noqa: PT017
         else:
             assert all(0 <= w.start < w.end <= len(d.text) for d in documents for w in d.words)
+
+
+@pytest.mark.parametrize("opening", ["(s1s / sing-01", "(S / sing-01", "(s / sing-01 # a verb\n"])
+def test_penman_is_recognised_whatever_its_variables(opening):
+    assert build("amr", annotate(f"{opening} :ARG0 (b / boy))")).nodes.labels == ("sing-01", "boy")
+
+
+def test_a_mistake_in_one_of_several_files_names_that_file_and_its_own_line():
+    files = [("a.conllu", CONLLU), ("b.conllu", CONLLU.replace("2\tnsubj", "9\tnsubj"))]
+    with pytest.raises(InputError, match=r"^b\.conllu: Line 4 "):
+        texts_of_files(files)

@@ -21,7 +21,7 @@ _LABEL = r"[A-Z][A-Z0-9$=_-]*"
 _OPENINGS: dict[Format, str] = {
     "conllu": r"(1-\d+|0\.1)\t|1(\t[^\t\r\n]*){3}|1(-\d+)?( +\S+){5} +(\d+|_) +\S+ +(_|\S+:\S+) ",
     "brackets": rf"\(\s*((ROOT|TOP)\s*\(|({_LABEL}\s*)?\(\s*{_LABEL}[\s(])",
-    "penman": r"\(\s*[a-z]+\d*\s*/\s*[^\s()/]+\s*(:[A-Za-z]|\)\s*(\Z|#|```))",
+    "penman": r"\(\s*[A-Za-z][A-Za-z0-9_]*\s*/\s*[^\s()/]+\s*(#.*\s*)?(:[A-Za-z]|\)\s*(\Z|#|```))",
 }
 _DECLARATIONS: dict[Format, str] = {
     "conllu": r"# *(sent_id|text|global\.columns) *=",
