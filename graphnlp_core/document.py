@@ -81,7 +81,9 @@ class Word(NamedTuple):
 
     @property
     def is_punctuation(self) -> bool:
-        return not self.hidden and all(unicodedata.category(c)[0] in "PZC" for c in self.text)
+        if self.hidden or self.text[:1].isalnum():
+            return False
+        return all(unicodedata.category(c)[0] in "PZC" for c in self.text)
 
 
 class Phrase(NamedTuple):
