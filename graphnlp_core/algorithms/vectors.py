@@ -58,8 +58,8 @@ def tfidf_vectors(corpus: Corpus, nodes: Nodes) -> sparse.csr_array:
     A weight is count x (1 + ln((1 + texts) / (1 + texts with the word))), with each text's
     weights scaled to unit length.
     """
-    forms, types = np.unique(np.array([w.form for w in corpus.words], object), return_inverse=True)
-    counted = np.array([not word.is_punctuation for word in corpus.words], dtype=np.float32)
+    forms, is_punctuation, types = corpus.vocabulary
+    counted = (~is_punctuation[types]).astype(np.float32)
     words = np.arange(len(types))
     type_of_word = sparse.csr_array((counted, (words, types)), shape=(len(words), len(forms)))
     type_of_word.eliminate_zeros()

@@ -1,7 +1,8 @@
 """Text to `Document`. Stanza is imported on first use, so the network imports without it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, groupby
 from typing import Literal, get_args
 
 from graphnlp_core import limits
@@ -15,6 +16,7 @@ from graphnlp_core.formats.texts import Texts
 
 AnnotatorName = Literal["bundled", "stanza", "imported", "spaces"]
 ANNOTATORS: tuple[AnnotatorName, ...] = get_args(AnnotatorName)
+_BATCH_CHARACTERS = 100_000
 
 
 def annotate(
@@ -95,8 +97,16 @@ def annotate_texts(
 
     from graphnlp_core.annotation.pipeline import load_annotator
 
-    chosen = load_annotator(annotator, code)
-    return Corpus(tuple(chosen.annotate(texts, {Layer(name) for name in layers})), labels, splits)
+    chosen, wanted = load_annotator(annotator, code), {Layer(name) for name in layers}
+    documents = (own for batch in _batches(texts) for own in chosen.annotate(batch, wanted))
+    return Corpus(tuple(documents), labels, splits)
+
+
+def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
+    """Stanza's records are far larger than ours, so only a batch of them is held at once."""
+    ends = accumulate(map(len, texts))
+    for _, batch in groupby(texts, lambda _: next(ends) // _BATCH_CHARACTERS):
+        yield list(batch)
 
 
 def _imported(content: str, form: Format | None, language: str | None) -> Corpus:

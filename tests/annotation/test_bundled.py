@@ -120,3 +120,10 @@ def test_another_language_is_not_parsed_as_english_unasked(tmp_path, monkeypatch
     with pytest.raises(InputError, match="not German"):
         annotate(german, annotator="bundled")
     assert annotate(german, language="en").language == "en"
+
+
+def test_a_corpus_of_several_batches_keeps_its_order(monkeypatch):
+    monkeypatch.setattr("graphnlp_core.annotation._BATCH_CHARACTERS", 25)
+    texts = [f"Dog {number} barks." for number in range(7)]
+    corpus = annotate_corpus(texts, layers=[])
+    assert [document.words[1].text for document in corpus.documents] == list("0123456")
