@@ -11,7 +11,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.texts import fresh_chinese, fresh_queries, fresh_text
-from graphnlp_core import Document, annotate, build, limits
+from graphnlp_core import Document, annotate, build
 from graphnlp_core.analysis.projection import project_layers
 from graphnlp_core.constructions import CONSTRUCTIONS
 from graphnlp_core.formats.samples import samples
@@ -78,13 +78,12 @@ def main() -> None:
     _row("`annotate`, every layer", annotate, texts)
     for name in CONSTRUCTIONS:
         _row(f"`build`, {name}", partial(_build, name), _suited(name, documents))
-    learnable = [[d for d in row if len(d.words) <= limits.LEARNING_NODES] for row in documents]
-    _row("`learn`", lambda document: list(learn(document)), learnable)
+    _row("`learn`", lambda document: list(learn(document)), documents)
     _row("`embed` and three UMAPs", _embed, documents)
     once = [row[:1] for row in texts]
     for words in (["annotate"], ["build", "-c", "dependency"], ["embed"]):
         _row(f"`graphnlp {' '.join(words)}`", partial(_command, words), once)
-    _row("`graphnlp learn`", partial(_command, ["learn"]), [*once[:2], []])
+    _row("`graphnlp learn`", partial(_command, ["learn"]), once)
 
 
 if __name__ == "__main__":

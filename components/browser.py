@@ -3,22 +3,21 @@
 import json
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from graphnlp_core.drawing.animation import PLOTLY_SCRIPT, VIEWER
 from graphnlp_core.drawing.standalone import CURVES_SCRIPT, VIS_SCRIPT
 from graphnlp_core.runtime.cache import content_key
 
-_VIEWER = Path(__file__).parent / "viewer"
 _FILES = {
-    "viewer": _VIEWER / "main.js",
+    "viewer": VIEWER / "main.js",
     "vis": VIS_SCRIPT,
     "curves": CURVES_SCRIPT,
-    "plotly": Path(plotly.__file__).parent / "package_data" / "plotly.min.js",
+    "plotly": PLOTLY_SCRIPT,
 }
 
 
@@ -26,7 +25,7 @@ _FILES = {
 def _addresses() -> dict[str, str]:
     """Serves each script's folder once, under a name that changes when its contents do."""
     version = content_key(
-        plotly.__version__, [p.read_bytes() for p in [CURVES_SCRIPT, *sorted(_VIEWER.iterdir())]]
+        plotly.__version__, [p.read_bytes() for p in [CURVES_SCRIPT, *sorted(VIEWER.iterdir())]]
     )
     served = {
         name: declare_component(f"{name}_{version[:12]}", path=file.parent).name
@@ -37,7 +36,7 @@ def _addresses() -> dict[str, str]:
 
 @cache
 def _component() -> Callable[..., Any]:
-    loader = (_VIEWER / "loader.js").read_text(encoding="utf-8")
+    loader = (VIEWER / "loader.js").read_text(encoding="utf-8")
     # Plotly and vis-network put their styles in the page, where a shadow root cannot see them.
     return st.components.v2.component("graphnlp_viewer", js=loader, isolate_styles=False)
 

@@ -45,8 +45,7 @@ def _learned_graph(corpus: Corpus) -> TextGraph | None:
     """Returns the Graph learning page's result, or shows its progress and returns `None`."""
     job = learning_job(corpus)
     follow(job, partial(learning_status, job))  # this also says if the run was cut short
-    usable = job.state in (State.DONE, State.STOPPED) and len(job.records) > 1
-    return Run.of(job.records).learned_graph() if usable else None
+    return Run.of(job.records).learned_graph() if job.state is State.DONE else None
 
 
 def trained_embedding(

@@ -20,11 +20,17 @@ def options_form(
     names: Collection[str] | None = None,
     text: Corpus | None = None,
     choices: Mapping[str, list[str]] | None = None,
+    given: Mapping[str, object] | None = None,
 ) -> dict[str, object]:
-    """Shows the named options, or all, leaving out those that the others make irrelevant."""
+    """Shows the named options, or all, leaving out those that the others make irrelevant.
+
+    `given` has values in place of the defaults, and those of the options that are not shown.
+    """
     values: dict[str, object] = {}
     for name, field in options.fields().items():
-        relevant = all(values.get(other) in wanted for other, wanted in field["only_if"].items())
+        known = {**(given or {}), **values}
+        field = field | {"default": known.get(name, field["default"])}
+        relevant = all(known.get(other) in wanted for other, wanted in field["only_if"].items())
         if relevant and field["type"] != "object" and (names is None or name in names):
             offered, key = (choices or {}).get(name), f"{prefix}.{name}"
             if text and offered is not None and field["type"] == "string":
@@ -33,11 +39,17 @@ def options_form(
     return values
 
 
-def settings_form(options: type[Options], prefix: str, main: Collection[str]) -> dict[str, object]:
+def settings_form(
+    options: type[Options],
+    prefix: str,
+    main: Collection[str],
+    defaults: Mapping[str, object] | None = None,
+) -> dict[str, object]:
     """Shows the `main` settings, and folds the rest away."""
-    values = options_form(options, prefix, main)
+    values = options_form(options, prefix, main, given=defaults)
+    rest, given = set(options.fields()) - set(main), {**(defaults or {}), **values}
     with st.expander("More settings"):
-        return values | options_form(options, prefix, set(options.fields()) - set(main))
+        return values | options_form(options, prefix, rest, given=given)
 
 
 def _choices(name: str, text: Corpus) -> dict[str, list[str]]:

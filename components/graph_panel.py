@@ -35,8 +35,7 @@ class Scene(NamedTuple):
 
     @property
     def words(self) -> range:
-        placed = self.text.sentences
-        return range(placed[self.sentences[0]].words.start, placed[self.sentences[-1]].words.stop)
+        return self.text.words_of(self.sentences)
 
     def sentences_in(self, corpus: Corpus) -> range:
         """The same stretch of text, as another annotator split it."""

@@ -18,6 +18,7 @@ from graphnlp_core.runtime.jobs import Job, Pool, State
 Record = TypeVar("Record")
 
 _REFRESH_SECONDS = 0.4
+_USUAL_EPOCHS = 200  # paces the bar of a run whose end is unknown
 
 
 def chosen_device() -> str | None:
@@ -70,10 +71,15 @@ def _progress(job: Job[Any], doing: str) -> None:
     if job.state is State.WAITING:
         st.progress(0, "Waiting for a worker…")
     elif latest is None:
-        st.progress(0, "Encoding the text…")
+        st.progress(0, "Preparing the input…")
     else:
-        text = "Stopping…" if job.unwanted else f"{doing}: epoch {latest.epoch} of {latest.epochs}"
-        st.progress(latest.epoch / max(1, latest.epochs), text)
+        end = (
+            ", until validation stops improving"
+            if latest.epochs is None
+            else f" of {latest.epochs}"
+        )
+        text = "Stopping…" if job.unwanted else f"{doing}: epoch {latest.epoch}{end}"
+        st.progress(latest.epoch / (latest.epochs or latest.epoch + _USUAL_EPOCHS), text)
 
 
 def job_status(slot: str, job: Job[Any], doing: str) -> None:

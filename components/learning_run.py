@@ -1,91 +1,149 @@
-"""Starts a graph-learning run, and shows it: progress, the player, scores and curves."""
+"""Starts graph-learning runs, and shows them: progress, the player, scores and exports."""
 
+import time
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from components.annotations import annotated_for, text_key
 from components.browser import mount
-from components.jobs import ensure_training, job_status
+from components.jobs import ensure_training, follow, job_status
 from components.messages import plain
 from graphnlp_core import Corpus
 from graphnlp_core.drawing import playback
-from graphnlp_core.drawing.charts import loss_curves
-from graphnlp_core.learning.frames import Checkpoint, Run, Setup
-from graphnlp_core.learning.graph_learning import learn
+from graphnlp_core.drawing.animation import animation_html
+from graphnlp_core.learning.archive import run_arrays
+from graphnlp_core.learning.frames import Run
+from graphnlp_core.learning.graph_learning import RECORDED_NODES, learn
 from graphnlp_core.learning.settings import LearningSettings
-from graphnlp_core.runtime.cache import content_key, remember
-from graphnlp_core.runtime.jobs import Job
+from graphnlp_core.runtime.jobs import Job, State
 
 SLOT = "learning"
+_SLOTS = (SLOT, "learning.second")
+_FIRST_FRAME_SECONDS = 0.8
 _SCORES = {
     "training_loss": "Training loss",
     "held_out_loss": "Held-out loss",
     "accuracy": "Held-out accuracy",
 }
 
+Learner = Callable[[LearningSettings], Iterator[Any]]
 
-def learning_job(corpus: Corpus) -> Job[Any]:
-    """The run that the Graph learning page's choices give for this input, on any page."""
+
+class Rows(NamedTuple):
+    """Which words the player shows, and whether labelled rows are sorted by class."""
+
+    words: range | None = None
+    by_class: bool = True
+
+
+def text_learner(corpus: Corpus) -> Learner:
+    """From the starting graph that was chosen on the Graph learning page."""
     construction, options = st.session_state.get("learning.start", (None, None))
     if corpus.labels is not None:
         construction = options = None
     elif construction is not None:
         corpus = annotated_for(corpus, construction, options)
+    return partial(learn, corpus, construction, options)
+
+
+def learning_job(corpus: Corpus) -> Job[Any]:
+    """The run that the Graph learning page's choices give for this input, on any page."""
     settings = st.session_state.get("learning.settings", LearningSettings())
-    return ensure_training(SLOT, partial(learn, corpus, construction, options, settings))
+    return ensure_training(SLOT, partial(text_learner(corpus), settings))
 
 
-def learning_status(job: Job[Any]) -> None:
-    job_status(SLOT, job, "Learning the graph")
+def learning_status(job: Job[Any], slot: str = SLOT) -> None:
+    job_status(slot, job, "Learning the graph" if slot == SLOT else "Learning the second graph")
 
 
-def show_run(job: Job[Any], sentences: range) -> None:
-    active, records = job.active, job.records[:]
+def train_and_show(learner: Learner, settings: Sequence[LearningSettings], rows: Rows) -> None:
+    """A second run starts when the first is done."""
+    jobs: list[Job[Any]] = []
+    for slot, own in zip(_SLOTS, settings, strict=False):
+        if not jobs or jobs[-1].state is State.DONE:
+            jobs.append(ensure_training(slot, partial(learner, own)))
+    if len(settings) == 1 and (second := st.session_state.pop(f"job.{_SLOTS[1]}", None)):
+        second.stop()
+    # A short wait here shows the first frame sooner than the next refresh would.
+    deadline = time.monotonic() + _FIRST_FRAME_SECONDS
+    while jobs[0].active and len(jobs[0].records) < 2 and time.monotonic() < deadline:
+        jobs[0].wait(0.02)
+    with st.container(key="run"):
+        follow(jobs[-1], partial(_show_jobs, jobs, rows))
+
+
+def _show_jobs(jobs: list[Job[Any]], rows: Rows) -> None:
+    live = jobs[-1].active
     # A container, so that what follows keeps its place when the progress bar goes.
     with st.container():
-        learning_status(job)
-    if len(records) < 2:
-        return
-    setup, checkpoints = Run.of(records)
-    shown = playback.shown_nodes(setup.graph, sentences)
-    # While training, only the first and newest frames travel; the rest come once at the end.
-    sent = [checkpoints[0], *checkpoints[1:][-1:]] if active else checkpoints
-    content = {
-        "run": content_key(job.key, shown),
-        "text": text_key(setup.graph.corpus),
-        "live": active,
-        "stage": remember(playback.stage, setup, shown),
-        "checkpoints": [playback.checkpoint_frames(setup, point, shown) for point in sent],
-    }
-    mount("player", "learning.player", content)
-    _summary(setup, checkpoints, len(shown))
+        learning_status(jobs[-1], _SLOTS[len(jobs) - 1])
+    if runs := [Run.of(job.records[:]) for job in jobs if len(job.records) > 1]:
+        show_runs(runs, rows, live)
 
 
-def _summary(setup: Setup, checkpoints: list[Checkpoint], shown: int) -> None:
-    first, last, total = checkpoints[0], checkpoints[-1], len(setup.graph.nodes)
-    words, curves = st.columns(2)
-    with words:
-        with st.container(horizontal=True):
-            for name, label in _SCORES.items():
-                if (value := getattr(last, name)) is not None:
-                    change = f"{value - getattr(first, name):+.3f} since epoch 0"
-                    st.metric(label, f"{value:.3f}", change, delta_color="off")
-        st.markdown(plain(setup.statement))
-        hidden = f"Showing {shown} of {total} nodes; training uses all. " if shown < total else ""
-        if setup.graph.corpus.labels is not None:
-            hidden += "Documents are placed and coloured by label, also where it is held out. "
-        st.caption(
-            plain(
-                f"{hidden}The matrix is the one that the GCN uses on the whole input:"
-                f" {setup.start_share:g} × the starting graph + {1 - setup.start_share:g} × the"
-                f" learned one, with a mean degree of {setup.degree:.2g} in each pass."
-                f" Starting graph: {setup.graph.origin} Trained on: {setup.device}."
-            )
+def show_runs(runs: list[Run], rows: Rows, live: bool = False) -> None:
+    setup = runs[0].setup
+    text = text_key(setup.graph.corpus) if setup.graph else setup.origin
+    if rows.words and any(rows.words[-1] not in run.setup.recorded for run in runs):
+        st.info(
+            f"With anchors or a fixed ε the graph may be dense, so only the first {RECORDED_NODES}"
+            " words are recorded and shown."
         )
-    curves.plotly_chart(
-        loss_curves(checkpoints, setup.epochs),
-        key="learning.curves",
-        config={"displayModeBar": False},
+    mount("player", "learning.player", playback.player_content(runs, *rows, live) | {"text": text})
+    for run, column in zip(runs, st.columns(len(runs)), strict=True):
+        with column:
+            _scores(run)
+            st.caption(plain(_description(run, len(playback.shown_nodes(run.setup, *rows)))))
+    st.markdown(plain(setup.statement))
+    if live:
+        return
+    with st.container(horizontal=True):
+        _download("Export the animation", partial(animation_html, runs, *rows), "learning.html")
+        for run, label, name in zip(
+            runs, ("", " of the second run"), ("run", "second"), strict=False
+        ):
+            _download(f"Export the arrays{label}", partial(run_arrays, run), f"{name}.npz")
+
+
+def _download(label: str, contents: Callable[[], str | bytes], name: str) -> None:
+    st.download_button(label, contents, name, key=f"export.{name}", on_click="ignore")
+
+
+def _scores(run: Run) -> None:
+    if not run.scores:
+        return
+    last = run.result.scores if run.result else run.scores[-1]
+    other, name = (
+        (run.control.final, "on the fixed graph") if run.control else (run.scores[0], "at first")
     )
+    with st.container(horizontal=True):
+        for score, label in _SCORES.items():
+            if (value := getattr(last, score)) is not None:
+                beside = f"{getattr(other, score):.3f} {name}"
+                st.metric(label, f"{value:.3f}", beside, delta_color="off", delta_arrow="off")
+
+
+def _description(run: Run, shown: int) -> str:
+    setup, settings, total = run.setup, run.setup.settings, len(run.setup.names)
+    used = {
+        "linear": f"is {settings.start_share:g} × the starting graph +"
+        f" {1 - settings.start_share:g} × the learned one, with its rows normalised.",
+        "hybrid": "is approximate: a gate mixes the two graphs' messages feature by feature, and"
+        " each row shows its mean in the first layer.",
+        "none": "is the learned graph, with its rows normalised.",
+    }
+    share = settings.refined_share
+    notes = [
+        f"Showing {shown} of {total:,} nodes; training uses all." * (shown < total),
+        "Nodes are placed and coloured by label, also where it is held out." * bool(setup.classes),
+        f"Row i is what node i receives. The third matrix {used[settings.start_use]}",
+        f"After the first iteration, the learned graph is {share:g} × the second matrix +"
+        f" {1 - share:g} × the first iteration's." * (settings.paradigm == "iterative"),
+        f"Nodes are compared through {setup.anchors} anchors." * bool(setup.anchors),
+        "Click a node, an edge or a cell to follow it.",
+        f"Starting graph: {setup.origin} Run on: {setup.device}.",
+    ]
+    return " ".join(filter(None, notes))

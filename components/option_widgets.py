@@ -11,7 +11,7 @@ from graphnlp_core.formats.texts import decode
 
 _CHOICE_NAMES = {"tfidf": "TF-IDF", "knn": "kNN", "pmi": "PMI"}
 _WIDEST_SLIDER = 1000
-_MOST_RADIO_BUTTONS = 6
+_MOST_RADIO_CHARACTERS = 45
 _EDITABLE_CHARACTERS = 100_000
 
 
@@ -27,7 +27,7 @@ def widget(field: Mapping[str, Any], key: str, choices: Sequence[str] | None = N
         return _file_contents(field, key, common)
     if "enum" in field:
         values = field["enum"]
-        if len(values) > _MOST_RADIO_BUTTONS:
+        if len("".join(values)) > _MOST_RADIO_CHARACTERS:
             return st.selectbox(label, values, values.index(default), **common)
         return st.radio(
             label,
@@ -50,8 +50,11 @@ def widget(field: Mapping[str, Any], key: str, choices: Sequence[str] | None = N
     if field["type"] == "integer":
         number: Any = st.slider if high - low <= _WIDEST_SLIDER else st.number_input
         return number(label, int(low), int(high), default, **common)
-    step = 0.01 if high > 0.1 and round(default, 2) == default else 0.001
-    return st.slider(label, float(low), float(high), float(default), step, format="%g", **common)
+    steps = (0.01, 0.001, 0.0001)[high <= 0.1 :]
+    step = next((own for own in steps if round(default / own, 6).is_integer()), steps[-1])
+    # A slider could not reach the smallest steps.
+    real: Any = st.slider if (high - low) / step <= _WIDEST_SLIDER else st.number_input
+    return real(label, float(low), float(high), float(default), step, format="%g", **common)
 
 
 def _take_upload(key: str, uploader: str) -> None:

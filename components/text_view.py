@@ -71,7 +71,15 @@ def text_view(
             first = int(corpus.sentence_of_word[word])
             _set_range(name, readable_sentences(corpus, readable_words, first))
 
-    placed = corpus.sentences
-    shown = [placed[sentences[0]].words.start, placed[sentences[-1]].words.stop]
+    words = corpus.words_of(sentences)
+    shown = [words.start, words.stop]
     content = {**remember(_pieces, corpus), "shown": shown, "picking": picking}
     mount("text", f"{name}.words", content, on_outside_change=move, on_picked_change=pick)
+
+
+def chosen_words(corpus: Corpus, name: str, readable_words: int) -> range:
+    """Shows the text, with its slider in the sidebar, and returns the words that are not greyed."""
+    with st.sidebar:
+        sentences = sentence_range(corpus, name, readable_words)
+    text_view(corpus, name, sentences, readable_words)
+    return corpus.words_of(sentences)

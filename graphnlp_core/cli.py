@@ -14,8 +14,10 @@ from graphnlp_core.annotation import ANNOTATORS
 from graphnlp_core.constructions import CONSTRUCTIONS
 from graphnlp_core.errors import GraphNLPError, InputError
 from graphnlp_core.exports import FORMATS
+from graphnlp_core.formats.samples import samples
 from graphnlp_core.layers import LAYERS
 from graphnlp_core.learning.settings import EmbeddingSettings, LearningSettings
+from graphnlp_core.learning.tables import TABLES
 from graphnlp_core.reference import options_help
 from graphnlp_core.registry import Options
 
@@ -110,7 +112,12 @@ def _parser() -> argparse.ArgumentParser:
 
     learn = command("learn", commands.learn)
     _add_text_arguments(learn, file_optional=True)
-    learn.add_argument("--dataset", metavar="NAME", help="a sample corpus, in place of FILE")
+    datasets = [*samples("corpora"), *TABLES]
+    learn.add_argument(
+        "--dataset", choices=datasets, help="a sample corpus or table, in place of FILE"
+    )
+    learn.add_argument("--arrays", metavar="OUT.npz", type=Path, help="save the run as arrays")
+    learn.add_argument("--animation", metavar="OUT.html", type=Path, help="save it as a page")
     _add_training_arguments(learn, LearningSettings)
 
     embed = command("embed", commands.embed)

@@ -2,9 +2,8 @@
 
 import json
 import sys
-import time
 from argparse import Namespace
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from graphnlp_core import constructions, serving
@@ -17,7 +16,10 @@ from graphnlp_core.formats.conllu import write_conllu
 from graphnlp_core.formats.samples import sample_corpus
 from graphnlp_core.formats.tables import write_csv
 from graphnlp_core.formats.texts import Texts, read_file, read_texts
+from graphnlp_core.learning.archive import run_arrays
+from graphnlp_core.learning.frames import Run, Scores, Setup
 from graphnlp_core.learning.settings import EmbeddingSettings, LearningSettings, default_start
+from graphnlp_core.learning.tables import TABLES, table_settings
 
 
 def _report(message: str) -> None:
@@ -104,37 +106,71 @@ def build(arguments: Namespace) -> str:
     return export(graph, arguments.format)
 
 
-def learn(arguments: Namespace) -> str:
-    """Learn a graph with IDGL, and print the scores as JSON."""
+def _learning(arguments: Namespace) -> Iterator[object]:
+    changes = {"seed": arguments.seed, **dict(arguments.setting)}
     if (not arguments.files) == (arguments.dataset is None):
         raise InputError("Give either FILE or --dataset NAME.")
-    settings = LearningSettings.parse({"seed": arguments.seed, **dict(arguments.setting)})
+    if arguments.dataset in TABLES:
+        if arguments.construction or arguments.option:
+            raise InputError("A table starts from its nearest neighbours, so it takes no -c or -o.")
+        settings = table_settings(arguments.dataset, **changes)
+
+        from graphnlp_core.learning.graph_learning import learn_table
+
+        return learn_table(arguments.dataset, settings)
+    settings = LearningSettings.parse(changes)
     texts = read_texts(*arguments.files) if arguments.files else sample_corpus(arguments.dataset)
     name, options = _start(texts, arguments, settings.degree)
     corpus = _annotated(texts, arguments, constructions.layers_needed(name, **options))
 
     from graphnlp_core.learning import graph_learning
-    from graphnlp_core.learning.frames import Checkpoint, Setup
 
-    started = time.perf_counter()
-    for record in graph_learning.learn(corpus, name, options, settings):
+    return graph_learning.learn(corpus, name, options, settings)
+
+
+def _save(path: Path, contents: bytes) -> None:
+    try:
+        path.write_bytes(contents)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def learn(arguments: Namespace) -> str:
+    """Learn a graph, and print the scores as JSON."""
+    for path in filter(None, (arguments.arrays, arguments.animation)):
+        if path.is_dir() or not path.parent.is_dir():  # found out now, and not after training
+            raise InputError(f"Cannot write {path}: give a file in a folder that exists.")
+    records = []
+    for record in _learning(arguments):
+        records.append(record)
         if isinstance(record, Setup):
-            setup = record
-            _report(setup.statement)
-        elif isinstance(record, Checkpoint):
-            last = record
-            _report(f"epoch {last.epoch}: training loss {last.training_loss:.4f}")
-    result = {
-        "accuracy": last.accuracy,
-        "seconds": round(time.perf_counter() - started, 3),
-        "iterations": len(last.frames),
-        "epochs": last.epoch,
-        "training_loss": last.training_loss,
-        "held_out_loss": last.held_out_loss,
-        "nodes": len(setup.graph.nodes),
-        "device": setup.device,
+            _report(record.statement)
+        elif isinstance(record, Scores):
+            _report(f"epoch {record.epoch}: training loss {record.training_loss:.4f}")
+    run = Run.of(records)
+    if arguments.arrays:
+        _save(arguments.arrays, run_arrays(run))
+    if arguments.animation:
+        from graphnlp_core.drawing.animation import animation_html
+
+        _save(arguments.animation, animation_html([run]).encode())
+    assert run.result is not None
+    assert run.control is not None
+    scores, control = run.result.scores, run.control.final
+    found = {
+        "accuracy": scores.accuracy,
+        "seconds": round(run.result.seconds, 3),
+        "iterations": len(run.result.checkpoint.frames),
+        "epochs": run.result.epochs,
+        "training_loss": scores.training_loss,
+        "held_out_loss": scores.held_out_loss,
+        "control_accuracy": control.accuracy,
+        "control_held_out_loss": control.held_out_loss,
+        "nodes": len(run.setup.names),
+        "anchors": run.setup.anchors,
+        "device": run.setup.device,
     }
-    return json.dumps({key: value for key, value in result.items() if value is not None}) + "\n"
+    return json.dumps({key: value for key, value in found.items() if value is not None}) + "\n"
 
 
 def embed(arguments: Namespace) -> str:

@@ -102,6 +102,10 @@ class Corpus:
     def _first_sentences(self) -> list[int]:
         return [0, *accumulate(len(document.sentences) for document in self.documents)]
 
+    def words_of(self, sentences: range) -> range:
+        first, last = self.sentences[sentences[0]], self.sentences[sentences[-1]]
+        return range(first.words.start, last.words.stop)
+
     def span_of(self, document: int, part: Mention | Entity | Unit) -> tuple[range, int]:
         """Returns the numbers of the words in a part of a sentence, and of their head."""
         sentence, _, _, words = self.sentences[self._first_sentences[document] + part.sentence]

@@ -8,7 +8,8 @@ SENTENCE_WORDS = 250  # longer sentences are split, and marked as split
 DISCOURSE_UNITS = 200  # a longer document is parsed in blocks, whose roots are chained
 GRAPH_EDGES = 5_000_000
 WORD_PAIRS = 3_000_000  # in a graph that is compared with another
-LEARNING_NODES = 1_500  # a learned adjacency is dense
+LEARNING_NODES = 30_000
+DENSE_NODES = 2_000  # more are learned through anchors
 EMBEDDING_NODES = 30_000
 CACHE_BYTES = 256_000_000
 

@@ -2,7 +2,9 @@ import csv
 import doctest
 import json
 import re
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import graphnlp_core
@@ -53,6 +55,12 @@ def test_learn_reports_accuracy_only_where_there_are_labels(run):
     assert "accuracy" not in json.loads(out)
     assert "epoch 2" in progress
     assert 0.8 < json.loads(run("learn --dataset topics")[1])["accuracy"] <= 1
+    saving = "--arrays run.npz --animation run.html"
+    wine = json.loads(run(f"learn --dataset wine -s epochs=60 {saving}")[1])
+    assert wine["epochs"] == 60
+    assert min(wine["accuracy"], wine["control_accuracy"]) > 0.9
+    assert len(np.load("run.npz")["names"]) == 178
+    assert "row 178" in Path("run.html").read_text(encoding="utf-8")
 
 
 def test_embed(run):
@@ -74,6 +82,8 @@ def test_embed(run):
         ("build a.txt -c dependency -o sequential", "KEY=VALUE"),
         ("build a.txt -c cooccurrence -o window=many", "window='many'"),
         ("learn", "FILE or --dataset"),
+        ("learn --dataset wine -c dependency", "takes no -c"),
+        ("learn --dataset wine --arrays no/run.npz", "folder that exists"),
         ("learn --dataset nonsense", "topics"),
         ("learn --dataset topics -c dependency", "nodes are its documents"),
         ("embed a.txt --seed -1", "seed"),

@@ -50,10 +50,13 @@ def document_scores():
 def learning_losses():
     settings = LearningSettings(epochs=1, dropout=0, iterations=1)
     labelled = Corpus(tuple(map(document, SENTENCES)), ("a", "b") * 4)
-    runs = learn(TEXT, "cooccurrence", {}, settings), learn(labelled, settings=settings)
-    return [
-        torch.tensor([point.training_loss for point in Run.of(run).checkpoints]) for run in runs
-    ]
+    other = {"anchors": 6, "metric": "global-attention", "start_use": "hybrid", "learning_rate": 0}
+    runs = (
+        learn(TEXT, "cooccurrence", {}, settings),
+        learn(labelled, settings=settings),
+        learn(labelled, settings=settings.model_copy(update=other | {"learner_rate": 0})),
+    )
+    return [torch.tensor([point.training_loss for point in Run.of(run).scores]) for run in runs]
 
 
 def layer_states():

@@ -43,6 +43,7 @@ export class NetworkView {
       const node = this.nodes.get(network.getNodeAt(pointer.DOM) ?? "");
       const edge = node ? null : this.edges.get(network.getEdgeAt(pointer.DOM) ?? "");
       this.onEdge?.(edge);
+      if (node) this.onNode?.(node);
       if (edge) return pin([...wordsOf(edge.from), ...wordsOf(edge.to)]);
       if (!node) return pin([]);
       const view = this.box.closest("[data-key]").dataset.key;

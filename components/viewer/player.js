@@ -1,7 +1,7 @@
-// Plays a run's frames on a network and a heat map together.
-import { element, fillLegend, keepPlotSized, themeOf } from "./dom.js";
-import { hover, useText } from "./link.js";
-import { NetworkView } from "./network.js";
+// Plays the frames of one run, or of two side by side.
+import { element, themeOf } from "./dom.js";
+import { Lane } from "./lane.js";
+import { useText } from "./link.js";
 
 const STEP_MILLISECONDS = { epoch: 350, pass: 900 };
 const BASELINES = ["epoch 0", "the previous epoch", "iteration 1", "the previous iteration"];
@@ -28,9 +28,10 @@ class Track {
     return Number(this.slider.value);
   }
 
-  reset(length, position) {
+  reset(length) {
     this.slider.max = length - 1;
-    this.slider.value = position;
+    this.slider.value = length - 1;
+    this.slider.disabled = this.button.disabled = length === 1;
   }
 }
 
@@ -47,106 +48,31 @@ export class Player {
     for (const textContent of BASELINES) {
       element("option", this.since, { textContent });
     }
-    const pair = element("div", root, { className: "graphnlp-pair" });
-    this.graph = new NetworkView(pair);
-    this.matrix = element("div", pair, { className: "graphnlp-matrix" });
-    this.legend = element("div", root, { className: "graphnlp-legend" });
-    this.caption = element("p", root, { className: "graphnlp-caption" });
+    this.stage = element("div", root, { className: "graphnlp-lanes" });
+    this.lanes = [];
   }
 
-  update({ run, text, live, stage, checkpoints }) {
+  update({ text, live, lanes }) {
     useText(text);
     this.pause();
-    this.checkpoints = checkpoints;
     this.controls.disabled = live;
-    if (run !== this.run) {
-      [this.run, this.stage] = [run, stage];
-      this.graph.show(stage.network);
-      fillLegend(this.legend, stage.legend);
-      this.cellNames = stage.names.map((to) => stage.names.map((from) => `${from} → ${to}`));
-    }
-    this.epoch.reset(checkpoints.length, checkpoints.length - 1);
-    const passes = Math.max(...checkpoints.map(({ passes }) => passes.length));
-    this.pass.reset(passes, passes - 1);
+    this.lanes.splice(lanes.length).forEach((lane) => lane.root.remove());
+    lanes.forEach((lane, i) => (this.lanes[i] ??= new Lane(this.stage)).update(lane));
+    const epochs = Math.max(...lanes.map(({ checkpoints }) => checkpoints.length));
+    const passes = Math.max(...lanes.flatMap(({ checkpoints }) => checkpoints.map((own) => own.passes.length)));
+    this.epoch.reset(epochs);
+    this.pass.reset(passes);
+    if (epochs === 1 && !live) this.since.value = BASELINES[2];
+    else if (live || this.wasSingle) this.since.value = BASELINES[0];
+    this.wasSingle = epochs === 1;
     this.draw();
   }
 
-  // An epoch that met the stopping rule early has fewer passes, and stays on its last.
-  frameAt(epoch, pass) {
-    const { passes } = this.checkpoints[Math.max(0, epoch)];
-    return passes[Math.max(0, Math.min(pass, passes.length - 1))];
-  }
-
   draw() {
-    const [epoch, pass] = [this.epoch.position, this.pass.position];
-    const { epoch: number, passes } = this.checkpoints[epoch];
-    const frame = this.frameAt(epoch, pass);
-    const earlier = [[0, pass], [epoch - 1, pass], [epoch, 0], [epoch, passes.indexOf(frame) - 1]];
-    const [now, before] = [frame, this.frameAt(...earlier[this.since.selectedIndex])].map(
-      ({ cells }) => new Set(cells),
-    );
-    const size = this.stage.names.length;
-    const matrix = Array.from({ length: size }, () => new Array(size).fill(0));
-    for (const { cells, weights } of [this.stage.base, frame]) {
-      cells.forEach((cell, i) => (matrix[Math.floor(cell / size)][cell % size] = weights[i]));
-    }
-
-    const kinds = new Map(this.stage.base.cells.map((cell) => [cell, "starting"]));
-    before.forEach((cell) => kinds.set(cell, "lost"));
-    now.forEach((cell) => kinds.set(cell, before.has(cell) ? "learned" : "gained"));
-    const marks = [...kinds]
-      .map(([cell, kind]) => ({ cell, kind, row: Math.floor(cell / size), column: cell % size }))
-      .filter(({ row, column }) => row !== column);
-    const links = marks.filter(({ row, column }) => row < column);
-    this.drawNetwork(links, matrix);
-    this.drawMatrix(marks, matrix);
-
-    const count = (wanted) => links.filter(({ kind }) => kind === wanted).length;
-    this.epoch.label.textContent = `Training epoch ${number}${number ? "" : " (untrained)"}`;
-    this.pass.label.textContent = `Refinement iteration ${passes.indexOf(frame) + 1} of ${passes.length}`;
-    this.caption.textContent =
-      `Learned edges since ${this.since.value}: ${count("gained")} gained, ` +
-      `${count("lost")} lost, ${count("learned")} kept. In this iteration, ${frame.caption}.`;
-  }
-
-  drawNetwork(links, matrix) {
-    const { network, styles } = this.stage;
-    const edges = links.map(({ cell, kind, row, column }) => {
-      const weight = (matrix[row][column] + matrix[column][row]) / 2;
-      return {
-        id: cell,
-        from: network.nodes[row].id,
-        to: network.nodes[column].id,
-        title: `${kind}, mean weight ${weight.toFixed(3)}`,
-        kind,
-        width: 1 + 12 * Math.min(weight, 0.35),
-        ...styles[kind],
-      };
+    const labels = this.lanes.map((lane) => lane.draw(this.epoch.position, this.pass.position, this.since));
+    [this.epoch, this.pass].forEach((track, i) => {
+      track.label.textContent = [...new Set(labels.map((own) => own[i]))].join(" | ");
     });
-    this.graph.edges.clear();
-    this.graph.edges.add(edges);
-    this.graph.light(false);
-  }
-
-  drawMatrix(marks, matrix) {
-    const { data: [cells, ...markers], layout } = this.stage.figure;
-    const traces = ["gained", "lost"].map((wanted, i) => {
-      const found = marks.filter(({ kind }) => kind === wanted);
-      return { ...markers[i], x: found.map((m) => m.column), y: found.map((m) => m.row) };
-    });
-    const isNew = !this.matrix.data;
-    this.painted = themeOf(this.root).text;
-    Plotly.react(
-      this.matrix,
-      [{ ...cells, z: matrix, text: this.cellNames }, ...traces],
-      { ...structuredClone(layout), font: { color: this.painted }, uirevision: this.run },
-      { displayModeBar: false },
-    );
-    if (!isNew) return;
-    keepPlotSized(this.matrix);
-    const wordsOf = (node) => this.stage.network.nodes[node].words;
-    this.matrix.on("plotly_hover", ({ points: [{ x, y }] }) => hover([...wordsOf(x), ...wordsOf(y)]));
-    this.matrix.on("plotly_unhover", () => hover(null));
   }
 
   // Changes are marked along the track that is being moved.
@@ -179,7 +105,7 @@ export class Player {
   }
 
   paint() {
-    this.graph.paint();
-    if (this.stage && this.painted !== themeOf(this.root).text) this.draw();
+    this.lanes.forEach((lane) => lane.graph.paint());
+    if (this.lanes.some((lane) => lane.painted !== themeOf(this.root).text)) this.draw();
   }
 }

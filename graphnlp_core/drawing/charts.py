@@ -3,7 +3,6 @@
 import html
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import plotly.graph_objects as go
@@ -12,10 +11,7 @@ from graphnlp_core.analysis.projection import Matrix, Projection
 from graphnlp_core.drawing import palette
 from graphnlp_core.drawing.labels import shortened, text_width
 
-if TYPE_CHECKING:
-    from graphnlp_core.learning.frames import Checkpoint
-
-_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "triangle-down", "star")
+SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "triangle-down", "star")
 _FONT = 14
 _PLOT_PIXELS = 620, 410  # about the smallest that the plot is drawn
 _MOST_LABELS_TRIED = 1000
@@ -35,33 +31,11 @@ def literal(raw: str) -> str:
     return html.escape(raw, quote=False).replace("$", "&#36;")
 
 
-def loss_curves(checkpoints: Sequence["Checkpoint"], epochs: int) -> go.Figure:
-    done = [checkpoint.epoch for checkpoint in checkpoints]
-    curves: dict[str, tuple[list[float | None], str, str]] = {
-        "training": ([c.training_loss for c in checkpoints], palette.SKY, "solid"),
-        "held out": ([c.held_out_loss for c in checkpoints], palette.ORANGE, "dash"),
-    }
-    figure = go.Figure(
-        [
-            go.Scatter(x=done, y=losses, name=name, line={"color": colour, "dash": dash})
-            for name, (losses, colour, dash) in curves.items()
-            if None not in losses
-        ],
-        _LAYOUT,
-    )
-    return figure.update_layout(
-        showlegend=True,
-        height=240,
-        xaxis={"title": "epoch", "range": [0, epochs]},
-        yaxis_title="loss",
-    )
-
-
-def _point_labels(
-    points: Matrix, labels: Sequence[str], priority: list[int]
+def point_labels(
+    points: Matrix, labels: Sequence[str], priority: list[int], plot: tuple[int, int] = _PLOT_PIXELS
 ) -> tuple[list[str], list[str]]:
     """Returns each point's label and its side. A label with no room is left to the tooltip."""
-    pixels = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9) * _PLOT_PIXELS
+    pixels = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9) * plot
     _, place, sharing = np.unique(points, axis=0, return_inverse=True, return_counts=True)
     texts, sides = [""] * len(labels), ["top center"] * len(labels)
     centres, halves = pixels, np.full(pixels.shape, 4.0)  # markers, then labels as they are placed
@@ -98,14 +72,14 @@ def projection_figure(
     priority = sorted(range(len(labels)), key=lambda node: (node not in chosen, minor[node]))
     if len(labels) > _MOST_EXCERPTS:  # excerpts of sentences would bury the points
         priority = [node for node in priority if node in chosen or " " not in labels[node]]
-    texts, sides = _point_labels(points, labels, priority)
+    texts, sides = point_labels(points, labels, priority)
     traces, used = [], Counter[str]()
     for rank, group in enumerate(in_order):
         nodes = [node for node, name in enumerate(groups) if name == group]
         colour = colours[classes[group]]
         marker = {
             "color": colour,
-            "symbol": _SYMBOLS[used[colour] % len(_SYMBOLS)],
+            "symbol": SYMBOLS[used[colour] % len(SYMBOLS)],
             "size": [17 if node in chosen else 8 if minor[node] else 11 for node in nodes],
             "opacity": [0.45 if chosen and node not in chosen else 0.9 for node in nodes],
             "line": {"width": 0},

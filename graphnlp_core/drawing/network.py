@@ -39,6 +39,21 @@ OPTIONS = {
 }
 
 
+def node_record(
+    name: str, label: str, title: str, point: Sequence[float], colour: str, words: Sequence[Any]
+) -> dict[str, Any]:
+    """`words` holds the node's ranges of word numbers, which is what links the views."""
+    return {
+        "id": name,
+        "label": label,
+        "title": title,
+        "x": round(point[0]),
+        "y": round(point[1]),
+        "color": {"background": palette.tint(colour), "border": colour},
+        "words": words,
+    }
+
+
 def node_records(
     graph: TextGraph,
     shown: Indices,
@@ -47,19 +62,17 @@ def node_records(
     colours: Sequence[str],
     text: Corpus | None = None,
 ) -> list[dict[str, Any]]:
-    """`words` holds each node's ranges of word numbers, which is what links the panels."""
     nodes = graph.nodes
     return [
-        {
-            "id": nodes.ids[node],
-            "label": label,
-            "title": _describe(graph, node),
-            "x": round(x),
-            "y": round(y),
-            "color": {"background": palette.tint(colour), "border": colour},
-            "words": _word_ranges(graph, nodes.spans_of(node), text or graph.corpus),
-        }
-        for node, label, (x, y), colour in zip(
+        node_record(
+            nodes.ids[node],
+            label,
+            _describe(graph, node),
+            point,
+            colour,
+            _word_ranges(graph, nodes.spans_of(node), text or graph.corpus),
+        )
+        for node, label, point, colour in zip(
             shown.tolist(), labels, points.tolist(), colours, strict=True
         )
     ]

@@ -1,28 +1,30 @@
-"""Learns a graph with IDGL, from a text or a labelled corpus, and yields its frames."""
+"""Learns a graph from a text, a labelled corpus or a table, and yields its frames."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import torch
-from scipy import sparse
-from torch import Tensor
 
 from graphnlp_core import limits
 from graphnlp_core.constructions import build, parts
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Document
 from graphnlp_core.errors import InputError
-from graphnlp_core.graph import Edges, Nodes, TextGraph
-from graphnlp_core.learning.frames import Checkpoint, Frame, Progress, Setup
-from graphnlp_core.learning.idgl import IDGL
-from graphnlp_core.learning.loop import spread, train
+from graphnlp_core.graph import Indices, Nodes, TextGraph
+from graphnlp_core.learning import node_labels, tables
+from graphnlp_core.learning.fitting import Record, fit
+from graphnlp_core.learning.frames import Setup
 from graphnlp_core.learning.masked_words import masked_words_task
-from graphnlp_core.learning.node_labels import has_document_labels, node_labels_task, with_splits
-from graphnlp_core.learning.settings import LearningSettings, default_start, usable_degree
+from graphnlp_core.learning.settings import LearningSettings, anchor_count, default_start
+from graphnlp_core.learning.start import Noise, Start, edge_types, start_on_words
 from graphnlp_core.learning.task import Task
 from graphnlp_core.runtime.device import choose_device, describe_device
+from graphnlp_core.runtime.garbage import release_memory
 
-_CHECKPOINTS = 15
+RECORDED_NODES = 100
+_NO_LABEL = "no label"
 
 
 def learn(
@@ -30,96 +32,129 @@ def learn(
     construction: str | None = None,
     options: Mapping[str, object] | None = None,
     settings: LearningSettings | None = None,
-) -> Iterator[Setup | Checkpoint | Progress]:
-    """Yields a `Setup`, then a `Checkpoint` before training and at up to 15 epochs after.
+) -> Iterator[Record]:
+    """Yields a `Setup`, `Checkpoint`s and `Scores` as it trains, a `Result`, and a `Control`.
 
-    `Progress` records come in between; `Run.of` sorts them out.
+    `Progress` records come in between; `Run.of` sorts them all out.
 
     A corpus with labels gets a graph over its documents, and any other text one over its words.
     `construction` and `options` give the starting graph.
     """
-    corpus, settings, device = Corpus.of(source), settings or LearningSettings(), choose_device()
+    corpus, settings = Corpus.of(source), settings or LearningSettings()
+    labelled, advice = corpus.labels is not None, "Use a part of it."
+    size = len(corpus.documents if labelled else corpus.words)
+    what = "The corpus has {} documents" if labelled else "The text has {} words and marks"
+    limits.check_size(size, limits.LEARNING_NODES, what, advice)
     if construction is None:
-        construction, defaults = default_start(
-            corpus.labels is not None, len(corpus.documents), settings.degree
-        )
+        construction, defaults = default_start(labelled, len(corpus.documents), settings.degree)
         options = {**defaults, **(options or {})}
-    start = partial(build, construction, **(options or {}))
-    if corpus.labels is None:
-        task = masked_words_task(corpus, start, settings.seed, device)
-        graph = _on_words(start(corpus))
-    else:
-        limits.check_size(
-            len(corpus.documents),
-            limits.LEARNING_NODES,
-            "The corpus has {} documents",
-            "Graph learning compares every pair of them; use a part of the corpus.",
+    graph_of = partial(build, construction, **(options or {}))
+    release = release_memory if size > limits.DENSE_NODES else lambda: None
+    release()
+    problem = (_documents if labelled else _words)(corpus, graph_of, settings)
+    release()
+    yield from fit(*problem)
+
+
+def learn_table(name: str, settings: LearningSettings | None = None) -> Iterator[Record]:
+    """As `learn`, on one of `TABLES`, by default with the paper's settings."""
+    yield from fit(*table_problem(name, settings or tables.table_settings(name)))
+
+
+def table_problem(name: str, settings: LearningSettings) -> tuple[Setup, Task, Noise]:
+    table, device = tables.TABLES[name], choose_device()
+    rows = tables.load_rows(table)
+    start, noise = _noisy(Start.of(rows.nearest), settings)
+    split = node_labels.LabelSplit.of(rows.classes, (rows.targets, *rows.splits), device)
+    split = split._replace(things=table.things)
+    task = node_labels.node_labels_task(torch.tensor(rows.features, device=device), start, split)
+    origin = (
+        f"Each row sends to its {table.neighbours} nearest by cosine. The data are {table.credit},"
+        " from the UCI repository through scikit-learn."
+    )
+    names = tuple(f"row {number}" for number in range(1, len(rows.targets) + 1))
+    classes = tuple(rows.classes[target] for target in rows.targets)
+    return _setup(None, names, classes, start, noise, task, settings, origin), task, noise
+
+
+def _noisy(start: Start, settings: LearningSettings) -> tuple[Start, Noise]:
+    noise = start.noise(settings.delete_edges, settings.add_edges, settings.seed)
+    return start.with_noise(noise), noise
+
+
+def _documents(
+    corpus: Corpus, graph_of: "partial[TextGraph]", settings: LearningSettings
+) -> tuple[Setup, Task, Noise]:
+    # The graph keeps the split, so that a GNN trained on it holds out the same labels.
+    corpus, device = (
+        node_labels.with_splits(corpus, settings.seed, settings.labels),
+        choose_device(),
+    )
+    split, graph = node_labels.split_labels(corpus, settings.seed, device), graph_of(corpus)
+    if not node_labels.has_document_labels(graph):
+        raise InputError(
+            "A labelled corpus needs a starting graph whose nodes are its documents,"
+            " such as similarity with nodes=documents."
         )
-        # The graph keeps the split, so that a GNN trained on it holds out the same labels.
-        graph = start(with_splits(corpus, settings.seed))
-        if not has_document_labels(graph):
-            raise InputError(
-                "A labelled corpus needs a starting graph whose nodes are its documents,"
-                " such as similarity with nodes=documents."
-            )
-        task = node_labels_task(graph, settings.seed, device)
-    yield Setup(
+    links = graph.adjacency()
+    start, noise = _noisy(Start.of(links.maximum(links.T)), settings)
+    features = node_labels.document_features(graph, len(split.classes), device)
+    task = node_labels.node_labels_task(features, start, split)
+    classes = tuple(label or _NO_LABEL for label in corpus.labels or ())
+    setup = _setup(graph, graph.nodes.labels, classes, start, noise, task, settings, graph.origin)
+    return setup, task, noise
+
+
+def _words(
+    corpus: Corpus, graph_of: "partial[TextGraph]", settings: LearningSettings
+) -> tuple[Setup, Task, Noise]:
+    given = graph_of(corpus)
+    types = (
+        edge_types(given) if settings.metric in ("structure-attention", "global-attention") else []
+    )
+    clean = start_on_words(given, types)
+    start, noise = _noisy(clean, settings)
+
+    def start_of(masked: Corpus) -> Start:
+        return start_on_words(graph_of(masked), types).with_noise(noise)
+
+    task = masked_words_task(corpus, start_of, settings.seed, choose_device())
+    task = replace(task, edge_types=2 * len(types) + 1)
+    empty = " None of its edges joins two words, so it is empty here." * (not clean.weights.nnz)
+    graph = start.as_graph(corpus, Nodes.of(corpus, parts.word_nodes(corpus)), given.origin + empty)
+    setup = _setup(graph, graph.nodes.labels, None, start, noise, task, settings, graph.origin)
+    return setup, task, noise
+
+
+def _recorded(size: int, classes: tuple[str, ...] | None, sparse_graph: bool) -> Indices:
+    """An even spread by class. Of words all, or the first few if their graph may be dense."""
+    if classes is None:
+        return np.arange(size if sparse_graph else min(size, RECORDED_NODES))
+    places = np.linspace(0, size - 1, min(size, RECORDED_NODES)).round().astype(int)
+    return np.sort(np.argsort(classes, kind="stable")[places])
+
+
+def _setup(
+    graph: TextGraph | None,
+    names: tuple[str, ...],
+    classes: tuple[str, ...] | None,
+    start: Start,
+    noise: Noise,
+    task: Task,
+    settings: LearningSettings,
+    origin: str,
+) -> Setup:
+    anchors = anchor_count(settings, len(names))
+    return Setup(
         graph=graph,
-        start=_sparse(task.shown.start),
-        start_share=settings.start_share,
-        degree=usable_degree(settings.degree, len(graph.nodes)),
-        epochs=settings.epochs,
+        names=names,
+        classes=classes,
+        start=start.normalised(),
+        added=noise.added,
+        recorded=_recorded(len(names), classes, settings.sparsifier != "epsilon" and not anchors),
+        anchors=anchors,
+        settings=settings,
         statement=task.statement,
+        origin=origin,
         device=describe_device(),
-    )
-    torch.manual_seed(settings.seed)
-    yield from fit(IDGL(task, settings).to(device), task)
-
-
-def fit(model: IDGL, task: Task) -> Iterator[Checkpoint | Progress]:
-    settings = model.settings
-    optimiser = torch.optim.Adam(
-        [
-            {"params": model.learners.parameters(), "lr": settings.learner_rate},
-            {"params": [model.first.weight, model.second.weight], "weight_decay": 5e-3},
-        ],
-        lr=settings.learning_rate,
-    )
-
-    def losses() -> Iterator[Tensor]:
-        return (model.loss(task, view) / len(task.training) for view in task.training)
-
-    recorded = spread(settings.epochs, _CHECKPOINTS)
-    for epoch in train(model, losses, optimiser, settings.epochs):
-        if epoch in recorded:
-            yield _inspect(model, task, epoch)
-        yield Progress(epoch, settings.epochs)
-
-
-@torch.no_grad()
-def _inspect(model: IDGL, task: Task, epoch: int) -> Checkpoint:
-    frames = [
-        Frame(_sparse(step.learned), _sparse(step.blend), step.epsilon, step.change)
-        for step in model(task.shown)
-    ]
-    losses = [float(task.loss(view, model(view)[-1].output)) for view in task.training]
-    held_out_loss = accuracy = None
-    if view := task.held_out:
-        output = model(view)[-1].output
-        held_out_loss, accuracy = float(task.loss(view, output)), task.accuracy(view, output)
-    return Checkpoint(epoch, frames, sum(losses) / len(losses), held_out_loss, accuracy)
-
-
-def _sparse(matrix: Tensor) -> sparse.csr_array:
-    return sparse.csr_array(matrix.cpu().numpy())
-
-
-def _on_words(graph: TextGraph) -> TextGraph:
-    links = graph.on_words()
-    pairs = sparse.triu(links.maximum(links.T), k=1).tocoo()
-    return TextGraph(
-        corpus=graph.corpus,
-        nodes=Nodes.of(graph.corpus, parts.word_nodes(graph.corpus)),
-        edges=Edges.of(pairs.row, pairs.col, "starting", pairs.data, directed=False),
-        origin=graph.origin,
     )

@@ -1,22 +1,37 @@
-"""Ways of turning a dense similarity matrix into a sparse adjacency."""
+"""Ways of turning scores into a sparse adjacency. Each overwrites the scores that it drops."""
 
 import torch
 from torch import Tensor
 
 
-def above_epsilon(scores: Tensor, epsilon: Tensor | float) -> Tensor:
-    """Keeps scores strictly above epsilon. Gradients reach the kept ones."""
-    return scores * (scores > epsilon)
+def keep_above(scores: Tensor, epsilon: float) -> None:
+    """Keeps the scores strictly above epsilon, which is at least 0."""
+    torch.threshold_(scores, epsilon, 0)
 
 
-def epsilon_for_degree(scores: Tensor, degree: float) -> Tensor:
-    """Returns the threshold (at least 0) that leaves a node `degree` other neighbours on average.
+def keep_nearest(scores: Tensor, count: int) -> None:
+    """Keeps each row's largest scores, if positive. A node itself competes for a place."""
+    best, columns = scores.topk(min(count, scores.shape[1]), dim=1, sorted=False)
+    scores.zero_().scatter_(1, columns, best.relu())
+
+
+def epsilon_for_degree(scores: Tensor, degree: float, with_loops: bool = True) -> float:
+    """Returns the threshold (at least 0) that leaves a row `degree` cells on average.
 
     It lies halfway between the last pair kept and the first dropped, so that rounding cannot
     keep one direction of a pair without the other. Ties at the threshold are dropped.
+
+    Args:
+        with_loops: Whether the diagonal holds each node against itself, and so does not count.
     """
-    size = len(scores)
-    pairs = scores.detach().triu(diagonal=1).flatten()
-    kept = min(max(1, round(degree * size / 2)), len(pairs) - 1)
-    best = torch.topk(pairs, kept + 1).values
-    return (best[-2:].mean() + 1e-6).clamp(0, 1 - 1e-4)
+    kept = min(2 * max(1, round(degree * len(scores) / 2)), scores.numel() - 1)
+    if with_loops:
+        loops = scores.diagonal().clone()
+        scores.fill_diagonal_(0)
+    # Each row's best few give a floor, which spares sorting every cell.
+    few = scores.topk(min(kept // len(scores) + 1, scores.shape[1]), dim=1, sorted=False).values
+    floor = few.flatten().topk(kept + 1).values[-1]
+    best = scores[scores >= floor].topk(kept + 1).values
+    if with_loops:
+        scores.diagonal().copy_(loops)
+    return max(0.0, float(best[-2:].mean()) * (1 + 2e-6))

@@ -1,6 +1,8 @@
-"""Keeps the cycle collector out of code that makes very many objects and no cycles."""
+"""Keeps the cost of very many objects down: the collector's visits, and memory held after."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,3 +17,10 @@ def collection_paused() -> Iterator[None]:
     finally:
         if collecting:
             gc.enable()
+
+
+def release_memory() -> None:
+    """glibc keeps what tensors of many sizes have freed: hundreds of megabytes after a corpus."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

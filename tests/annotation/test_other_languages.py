@@ -54,4 +54,4 @@ def test_other_languages_get_their_vectors_from_the_multilingual_encoder(hub, ti
 
     chinese = annotate(CHINESE, layers=[Layer.WORDS])
     run = Run.of(learn(chinese, "cooccurrence", {}, LearningSettings(epochs=1)))
-    assert np.isfinite(run.checkpoints[-1].training_loss)
+    assert np.isfinite(run.result.scores.training_loss)

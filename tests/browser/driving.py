@@ -23,8 +23,9 @@ def lit(page, name):
     return sorted(ask(panel(page, name), "network.getSelectedNodes()"))
 
 
-def point_at(page, view, node):
-    view.scroll_into_view_if_needed()
+def point_at(page, view, node, scroll=True):
+    if scroll:
+        view.scroll_into_view_if_needed()
     spot = ask(view, f"network.canvasToDOM(network.getPosition('{node}'))")
     box = view.locator("canvas").bounding_box()
     page.mouse.move(box["x"] + spot["x"], box["y"] + spot["y"], steps=3)

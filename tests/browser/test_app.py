@@ -25,12 +25,12 @@ FINISHED = ".graphnlp-controls:not([disabled])"
 
 def player_state(page):
     return page.locator(".graphnlp-player").evaluate(
-        """({ view }) => ({
+        """({ view: { lanes: [view] } }) => ({
             positions: view.graph.network.getPositions(),
-            matrix: view.matrix.data[0].z,
-            scale: [view.matrix.data[0].zmin, view.matrix.data[0].zmax],
-            gainedCells: view.matrix.data[1].x.length,
-            lostCells: view.matrix.data[2].x.length,
+            matrix: view.plots.mixed.data[0].z.map((row) => [...row]),
+            scale: [view.plots.mixed.data[0].zmin, view.plots.mixed.data[0].zmax],
+            gainedCells: view.plots.mixed.data[1].x.length,
+            lostCells: view.plots.mixed.data[2].x.length,
             kinds: view.graph.edges.map((edge) => edge.kind),
         })"""
     )
@@ -62,7 +62,7 @@ def test_a_walk_through_all_three_pages(visit, address):
     go(page, "Graph learning")
     expect(page.get_by_text(re.compile(r"Learning the graph: epoch \d+ of"))).to_be_visible()
     expect(page.locator(FINISHED)).to_contain_text("Training epoch 30")
-    expect(page.get_by_text("Held-out loss")).to_be_visible()
+    expect(page.get_by_text("Held-out loss").first).to_be_visible()
     trained = player_state(page)
     assert trained["gainedCells"] == 2 * trained["kinds"].count("gained") > 0
     assert trained["lostCells"] == 2 * trained["kinds"].count("lost") > 0
@@ -84,7 +84,7 @@ def test_a_walk_through_all_three_pages(visit, address):
 
     go(page, "Embeddings")
     choose(page, "Graph", "Learned by IDGL")
-    expect(page.get_by_text("Learned by IDGL in 30 epochs")).to_be_visible()
+    expect(page.get_by_text("Learned in 30 epochs")).to_be_visible()
     choose(page, "Layer type", "GraphSAGE")
     expect(page.get_by_text("GraphSAGE ignores edge weights")).to_be_visible()
     expect(page.get_by_text("UMAP 1")).to_be_visible(timeout=400_000)  # it may have to compile
@@ -174,8 +174,7 @@ def test_an_empty_panel_and_a_bad_text_give_their_reasons(visit, address):
     expect(page.get_by_role("textbox", name="Text")).to_have_value(re.compile("The dog"))
     paste(page, "The cat saw the dog.")
     expect(page.locator(".textpoint", has_text="cat")).to_be_visible()
-    page.get_by_role("combobox", name="Sample").click()
-    page.get_by_role("option", name="Your own text", exact=True).click()
+    choose(page, "Sample", "Your own text")
     expect(page.get_by_role("textbox", name="Text")).to_have_value("Hello")
     paste(page, "  ")
     expect(page.get_by_text("The text is empty.")).to_be_visible()
@@ -233,9 +232,11 @@ def test_a_long_sentence_opens_on_its_words_and_reset_undoes_physics(visit, addr
 
 def test_a_long_run_stops_and_gives_way_to_another_page(visit, address):
     page = visit(f"{address}/learning")
-    page.get_by_role("slider", name="Training epochs").press("End")
+    epochs = page.get_by_role("spinbutton", name="Training epochs")
+    epochs.fill("500")
+    epochs.press("Enter")
     paste(page, HARBOUR * 5)
-    expect(page.get_by_text(re.compile(r"of 1\d\d\d nodes"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"of 1,\d\d\d nodes"))).to_be_visible()
     page.get_by_role("button", name="Stop", exact=True).last.click()
     expect(page.locator(FINISHED)).to_contain_text("Training epoch 0")
     page.get_by_role("button", name="Run again").click()
@@ -291,7 +292,7 @@ def test_a_deep_link_to_a_fresh_checkout_server_never_waits_for_umap(
         expect(page.get_by_text("PCA 1")).to_be_visible()
         go(page, "Graph learning")
         choose(page, "Input", "Four topics")
-        expect(page.get_by_text("Held-out accuracy")).to_be_visible()
+        expect(page.get_by_text("Held-out accuracy").first).to_be_visible()
         expect(page.locator(FINISHED)).to_contain_text("Training epoch 30")
 
 

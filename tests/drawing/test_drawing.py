@@ -1,3 +1,4 @@
+import base64
 from itertools import combinations
 
 import numpy as np
@@ -5,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphnlp_core import annotate, build
+from graphnlp_core import Corpus, annotate, build
 from graphnlp_core.analysis.projection import pca
 from graphnlp_core.drawing import playback
 from graphnlp_core.drawing.charts import projection_figure
 from graphnlp_core.drawing.free_layouts import force_layout
+from graphnlp_core.drawing.learning_charts import curves
 from graphnlp_core.drawing.panel import draw
 from graphnlp_core.learning.frames import Run
 from graphnlp_core.learning.graph_learning import learn
@@ -66,26 +68,41 @@ def test_a_part_says_what_is_hidden():
     assert "the 2 strongest nodes" in strongest.counts
 
 
+def bits(text, size):
+    return np.unpackbits(np.frombuffer(base64.b64decode(text), np.uint8))[: size * size] > 0
+
+
 def test_the_browser_gets_the_matrices_that_the_gnn_used():
     text = annotate("Cats sleep all day. Dogs bark at the moon all night.")
-    setup, checkpoints = Run.of(learn(text, settings=LearningSettings(epochs=2)))
-    shown = playback.shown_nodes(setup.graph, range(1, 2))
-    assert shown.tolist() == list(range(5, 13))
-    base = playback.stage(setup, shown)["base"]
-    for checkpoint in checkpoints:
-        sent = playback.checkpoint_frames(setup, checkpoint, shown)["passes"]
-        for frame, cells in zip(checkpoint.frames, sent, strict=True):
-            matrix = np.zeros(64)
-            matrix[base["cells"]] = base["weights"]
-            matrix[cells["cells"]] = cells["weights"]
-            assert matrix == pytest.approx(setup.mixed(frame).toarray()[5:, 5:].ravel(), abs=1e-4)
+    run = Run.of(learn(text, settings=LearningSettings(epochs=2)))
+    (lane,) = playback.player_content([run], range(5, 13))["lanes"]
+    assert lane["stage"]["names"][0] == "Dogs"
+    for checkpoint, sent in zip(run.checkpoints, lane["checkpoints"], strict=True):
+        for frame, own in zip(checkpoint.frames, sent["passes"], strict=True):
+            matrix, packed = np.zeros(64), own["mixed"]
+            levels = np.frombuffer(base64.b64decode(packed["levels"]), "<u2")
+            matrix[bits(packed["cells"], 8)] = levels * packed["unit"]
+            expected = frame.mixed(run.setup.start).toarray()[5:, 5:]
+            assert matrix == pytest.approx(expected.ravel(), abs=1e-4)
 
 
 def test_a_learned_graph_with_no_share_shows_no_edges():
     settings = LearningSettings(epochs=1, start_share=1)
-    setup, checkpoints = Run.of(learn(annotate("Cats sleep all day."), settings=settings))
-    sent = playback.checkpoint_frames(setup, checkpoints[-1], np.arange(5))
-    assert sent["passes"][0]["cells"] == []
+    run = Run.of(learn(annotate("Cats sleep all day."), settings=settings))
+    (lane,) = playback.player_content([run])["lanes"]
+    assert not bits(lane["checkpoints"][-1]["passes"][0]["links"], 5).any()
+
+
+def test_new_labels_make_a_new_stage_and_a_share_of_nothing_is_still_charted():
+    settings = LearningSettings(epochs=1, add_edges=1)
+    texts = tuple(document(f"text {number}") for number in range(6))
+    runs = [
+        Run.of(learn(Corpus(texts, tuple(own)), settings=settings)) for own in ("aaabbb", "xxxyyy")
+    ]
+    first, second = playback.player_content(runs)["lanes"]
+    assert first["key"] != second["key"]
+    cleaned = runs[0]._replace(scores=[own._replace(copied=0.0) for own in runs[0].scores])
+    assert list(curves(cleaned)[-1]["data"][0]["y"]) == [0, 0]
 
 
 def test_a_projection_escapes_text_and_counts_shared_points():

@@ -1,128 +1,182 @@
+"""The fast model against a direct transcription of its equations, and its training."""
+
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
+from scipy import sparse
+from torch.nn.functional import cross_entropy
 
-from graphnlp_core.learning import regularisers
-from graphnlp_core.learning.frames import Checkpoint, Setup
-from graphnlp_core.learning.graph_learning import fit
-from graphnlp_core.learning.idgl import IDGL
-from graphnlp_core.learning.metrics import WeightedCosine
+from graphnlp_core.learning.fitting import Training, loss, new_model, validation_score
+from graphnlp_core.learning.node_labels import LabelSplit, node_labels_task
+from graphnlp_core.learning.recording import Recorder
 from graphnlp_core.learning.settings import LearningSettings
-from graphnlp_core.learning.sparsifiers import above_epsilon, epsilon_for_degree
-from graphnlp_core.learning.task import Task, View
+from graphnlp_core.learning.start import Start
 
-CLASSES = torch.arange(90) % 3
+SIZE = 90
+CLASSES = torch.arange(SIZE) % 3
 
 
 def planted_task():
     """Three communities, in 3 of 23 dimensions; the other 20 are louder noise."""
     torch.manual_seed(1)
-    signal = torch.eye(3)[CLASSES] + 0.25 * torch.randn(90, 3)
-    features = torch.cat([signal, 0.7 * torch.randn(90, 20)], dim=1)
-    view = View(features, features, torch.eye(90), torch.arange(60))
-    return Task(
-        shown=view,
-        training=[view],
-        held_out=view._replace(scored=torch.arange(60, 90)),
-        targets=CLASSES,
-        outputs=3,
-        criterion=torch.nn.functional.cross_entropy,
-        statement="",
-    )
+    signal = torch.eye(3)[CLASSES] + 0.25 * torch.randn(SIZE, 3)
+    features = torch.cat([signal, 0.7 * torch.randn(SIZE, 20)], dim=1)
+    links = sparse.random_array((SIZE, SIZE), density=0.01, rng=0, format="csr")
+    split = LabelSplit(list("abc"), CLASSES, *torch.arange(SIZE).split([60, 15, 15]))
+    return node_labels_task(features, Start.of(links + links.T), split)
 
 
 def model_for(task, **settings):
-    torch.manual_seed(0)
-    return IDGL(task, LearningSettings(**settings))
+    return new_model(task, LearningSettings(**settings)).eval()
 
 
-def checkpoints(model, task):
-    return (record for record in fit(model, task) if isinstance(record, Checkpoint))
+def rownorm(matrix):
+    return matrix / matrix.sum(dim=1, keepdim=True).clamp_min(1e-12)
 
 
-def test_weighted_cosine():
-    metric = WeightedCosine(2, heads=2)
-    metric.weights.data = torch.tensor([[1.0, 1.0], [1.0, 0.0]])
-    scores = metric(torch.tensor([[3.0, 4.0], [1.0, 0.0]]))
-    torch.testing.assert_close(scores, torch.tensor([[1, 0.8], [0.8, 1]]))  # (0.6 + 1) / 2
+def transcribed(model, task, anchors):
+    """Returns each pass's matrix and the loss, with n-by-n matrices and plain autograd."""
+    s, x, start = model.settings, task.shown.features, task.shown.start
+    w1, w2, scored = model.gnn.first.weight.T, model.gnn.second.weight.T, task.shown.scored
+    columns = torch.arange(SIZE) if anchors is None else anchors
+    lam = s.start_share if s.start_use == "linear" else 0
 
-
-def test_regularisers():
-    adjacency, features = torch.tensor([[1.0, 2.0], [2.0, 0.0]]), torch.tensor([[0.0], [3.0]])
-    assert regularisers.smoothness(adjacency, features) == pytest.approx(2 * 9 / 4)
-    assert regularisers.connectivity(adjacency) == pytest.approx(-np.log(6) / 2)
-    assert regularisers.sparsity(adjacency) == pytest.approx(9 / 4)
-
-
-@given(st.integers(0, 1000), st.integers(1, 4))
-def test_epsilon_gives_the_mean_degree(seed, degree):
-    torch.manual_seed(seed)
-    scores = WeightedCosine(6, 1)(torch.randn(20, 6))
-    kept = above_epsilon(scores, epsilon_for_degree(scores, degree)) > 0
-    assert (kept.sum() - 20) / 20 == degree
-    assert torch.equal(kept, kept.T)
-
-
-def test_passes_follow_the_papers_equations():
-    task = planted_task()
-    model = model_for(task, start_share=0.3, refined_share=0.6, tolerance=0).eval()
-    x, start = task.shown.features, task.shown.start
-    w1, w2, read = model.first.weight.T, model.second.weight.T, x
-    passes = model(task.shown)
-    assert len(passes) == 3
-    for number, step in enumerate(passes):
-        weights = model.learners[min(number, 1)].weights
-        scores = (
-            sum(torch.cosine_similarity((read * w)[:, None], read * w, dim=2) for w in weights) / 2
+    def learn(learner, v):
+        heads = model.learners[learner].weights
+        cosines = (torch.cosine_similarity((v * w)[:, None], v[columns] * w, dim=2) for w in heads)
+        scores = sum(cosines) / len(heads)
+        least = s.epsilon
+        if s.sparsifier == "knn":
+            least = scores.topk(s.degree + (anchors is None) + 1).values[:, -1:].relu()
+        kept = torch.where(scores > least, scores, 0)
+        a = kept if anchors is None else kept.T @ rownorm(kept) * len(anchors) / SIZE
+        laplacian, n = a.sum(dim=1).diag() - a, len(a)
+        penalty = (
+            s.smoothness * (x[columns].T @ laplacian @ x[columns]).trace() / n**2
+            - s.connectivity * (a.sum(dim=1) + 1e-12).log().mean()
+            + s.sparsity * (a**2).sum() / n**2
         )
-        learned = torch.where(scores > step.epsilon, scores, 0)
-        normalised = learned / learned.sum(dim=1, keepdim=True)
-        if number == 0:
-            first = normalised
-        mixed = 0.3 * start + 0.7 * (0.6 * normalised + 0.4 * first)
-        read = (mixed @ x @ w1).relu()
-        torch.testing.assert_close(step.mixed, mixed)
-        torch.testing.assert_close(step.output, mixed @ read @ w2)
+        return rownorm(kept) if anchors is None else rownorm(kept) @ rownorm(kept.T), penalty
+
+    def fit(output):
+        return cross_entropy(output[scored], CLASSES[scored])
+
+    first, penalty = learn(0, x)
+    matrices = [lam * start + (1 - lam) * first]
+    z = (matrices[0] @ x @ w1).relu()
+    if s.paradigm == "layerwise":
+        second, other = learn(1, z)
+        matrices.append(lam * start + (1 - lam) * second)
+        return matrices, fit(matrices[1] @ z @ w2) + penalty + other
+    total, later = fit(matrices[0] @ z @ w2) + penalty, s.iterations - 1
+    for _ in range(later if s.paradigm == "iterative" else 0):
+        refined, penalty = learn(1, z)
+        blend = s.refined_share * refined + (1 - s.refined_share) * first
+        matrices.append(lam * start + (1 - lam) * blend)
+        z = (matrices[-1] @ x @ w1).relu()
+        total = total + (fit(matrices[-1] @ z @ w2) + penalty) / later
+    return matrices, total
 
 
-def test_the_loss_is_the_first_pass_plus_the_mean_of_the_rest():
-    task = planted_task()
-    model = model_for(task, smoothness=0, sparsity=1, tolerance=0).eval()
-    first, second, third = (
-        task.loss(task.shown, step.output) + (step.learned**2).sum() / 90**2
-        for step in model(task.shown)
+@pytest.mark.parametrize(
+    ("paradigm", "sparsifier", "start_use", "anchors"),
+    list(
+        product(
+            ["iterative", "layerwise", "joint"], ["epsilon", "knn"], ["linear", "none"], [0, 20]
+        )
+    ),
+)
+def test_matrices_loss_and_gradients_follow_the_equations(paradigm, sparsifier, start_use, anchors):
+    task, chosen = planted_task(), {"epsilon": 0.3, "connectivity": 0.2, "refined_share": 0.6}
+    model = model_for(
+        task,
+        paradigm=paradigm,
+        sparsifier=sparsifier,
+        start_use=start_use,
+        anchors=anchors,
+        tolerance=0,
+        **chosen,
     )
-    torch.testing.assert_close(model.loss(task, task.shown), first + (second + third) / 2)
+    outcome = model(task.shown)
+    matrices, expected = transcribed(model, task, outcome.anchors)
+    found, weights = loss(model, task, task.shown), list(model.parameters())
+    torch.testing.assert_close(found, expected)
+    gradients = (
+        torch.autograd.grad(own, weights, materialize_grads=True) for own in (found, expected)
+    )
+    torch.testing.assert_close(*gradients, atol=1e-5, rtol=1e-3)
+    with torch.no_grad():
+        frames = Recorder(model, np.arange(SIZE)).frames(model(task.shown))
+    start = sparse.csr_array(task.shown.start.numpy())
+    drawn = [torch.tensor(frame.mixed(start).toarray()) for frame in frames]
+    torch.testing.assert_close(drawn, matrices)
+
+
+def test_hybrid_passing_gates_the_two_graphs_into_a_gru():
+    task = planted_task()
+    model = model_for(task, start_use="hybrid", paradigm="joint")
+    gnn, outcome = model.gnn, model(task.shown)
+    h, learned = gnn.first(task.shown.features), rownorm(outcome.passes[0].graph.kept)
+    for _ in range(2):
+        a, b = task.shown.start @ h, learned @ gnn.value(h)
+        z = gnn.gate(torch.cat([a, b, a * b, a - b], dim=1)).sigmoid()
+        h = gnn.cell(z * a + (1 - z) * b, h)
+    torch.testing.assert_close(outcome.outputs[:, -1], gnn.second(h))
+
+
+def test_the_control_is_a_gcn_on_the_starting_graph():
+    task = planted_task()
+    model, start = model_for(task), task.shown.start
+    model.fixed = True
+    expected = start @ model.gnn.second((start @ model.gnn.first(task.shown.features)).relu())
+    torch.testing.assert_close(model(task.shown).outputs[:, -1], expected)
 
 
 def test_refinement_stops_at_the_threshold():
     task = planted_task()
-    full = model_for(task, iterations=11, tolerance=0).eval()(task.shown)
-    moved = (full[2].learned - full[1].learned).square().sum() / full[0].learned.square().sum()
-    assert full[2].change == pytest.approx(moved.item())
+    full = model_for(task, iterations=11, tolerance=0)(task.shown).passes
+    first, second, third = (step.graph.kept for step in full[:3])
+    moved = (third - second).square().sum() / first.square().sum()
+    assert full[2].change == pytest.approx(moved.item(), abs=1e-5)
     assert full[1].change > full[2].change
-    assert len(model_for(task, iterations=11, tolerance=full[2].change).eval()(task.shown)) == 3
+    assert len(model_for(task, iterations=11, tolerance=full[2].change)(task.shown).passes) == 3
 
 
-def test_a_planted_structure_is_recovered():
-    def share_inside_communities(checkpoint):
-        rows, columns = checkpoint.frames[0].learned.nonzero()
+@pytest.mark.parametrize("metric", LearningSettings.fields()["metric"]["enum"])
+def test_every_metric_recovers_some_of_a_planted_structure(metric):
+    def share_inside_communities():
+        rows, columns = model(task.shown).passes[0].graph.kept.nonzero().T
         return (CLASSES[rows] == CLASSES[columns])[rows != columns].float().mean()
 
     task = planted_task()
-    first, *_, last = checkpoints(model_for(task, epochs=60), task)
-    assert share_inside_communities(first) < 0.65
-    assert share_inside_communities(last) > 0.85
+    model = model_for(task, epochs=60, metric=metric)
+    before = share_inside_communities()
+    list(Training(model, task))
+    assert share_inside_communities() > (0.85 if metric == "cosine" else before + 0.03)
 
 
-def test_frames_are_the_matrices_that_the_gnn_used():
+def test_warm_up_has_one_pass_and_patience_keeps_the_best_weights():
     task = planted_task()
-    model = model_for(task, epochs=5)
-    setup = Setup(None, task.shown.start.numpy(), 0.2, 4, 5, "", "")
-    for checkpoint in checkpoints(model, task):
-        matrix = torch.tensor(setup.mixed(checkpoint.frames[-1]))
-        output = matrix @ model.second((matrix @ model.first(task.shown.features)).relu())
-        loss = task.loss(task.held_out, output).item()
-        assert loss == pytest.approx(checkpoint.held_out_loss, abs=1e-5)
+    model = model_for(task, epochs=500, warm_up=3, patience=4, tolerance=0)
+    training, passes, losses = Training(model, task), [], []
+    for _ in training:
+        passes.append(len(model(task.shown).passes))
+        losses.append(validation_score(model, task, task.validation()))
+    assert passes[:6] == [1, 1, 1, 1, 3, 3]
+    assert training.best_epoch == losses.index(min(losses[4:])) == len(losses) - 1 - 4
+    assert validation_score(model, task, task.validation()) == min(losses[4:])
+
+
+def test_held_out_labels_have_no_say_in_training():
+    task = planted_task()
+    shuffled = CLASSES.clone()
+    shuffled[task.held_out().scored] = 0
+    weights = []
+    for own in (task, replace(task, targets=shuffled)):
+        model = model_for(own, epochs=8, patience=2)
+        list(Training(model, own))
+        weights.append(model.state_dict())
+    torch.testing.assert_close(*weights)

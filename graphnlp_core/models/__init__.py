@@ -1,0 +1,1 @@
+"""Whole systems from papers, put together from constructions, layers and learners."""
