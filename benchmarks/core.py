@@ -83,7 +83,7 @@ def main() -> None:
     once = [row[:1] for row in texts]
     for words in (["annotate"], ["build", "-c", "dependency"], ["embed"]):
         _row(f"`graphnlp {' '.join(words)}`", partial(_command, words), once)
-    _row("`graphnlp learn`", partial(_command, ["learn"]), once)
+    _row("`graphnlp learn`", partial(_command, ["learn"]), [*once[:2], []])
 
 
 if __name__ == "__main__":
