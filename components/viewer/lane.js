@@ -49,7 +49,8 @@ export class Lane {
     Object.assign(this, { checkpoints, curves });
     this.title.textContent = title;
     while (this.curvePlots.length < curves.length) this.curvePlots.push(element("div", this.charts));
-    this.curvePlots.splice(curves.length).forEach((plot) => (Plotly.purge(plot), plot.remove()));
+    // Hidden and not purged, since Plotly may still be drawing them.
+    this.curvePlots.forEach((plot, i) => (plot.hidden = i >= curves.length));
     if (key === this.key) return;
     Object.assign(this, { key, stage, size: stage.names.length, followed: [0], painted: null });
     this.graph.show(stage.network);
