@@ -19,13 +19,15 @@ class LearnedGraph(Protocol):
     Attributes:
         kept: The scores that survived sparsifying, against every node or every anchor.
         size: The sum of their squares.
-        penalties: One for each of `regularisers.NAMES`.
     """
 
     kept: Tensor
     size: Tensor
-    penalties: Tensor
     degrees: Tensor
+
+    @property
+    def penalties(self) -> Tensor:
+        """One for each of `regularisers.NAMES`."""
 
     def receive(self, values: Tensor) -> Tensor:
         """Returns rownorm(A) @ values."""
@@ -106,13 +108,17 @@ class DenseGraph:
     def __init__(self, scores: Tensor, costs: Tensor) -> None:
         self._tape = tape = _Tape(scores.detach(), costs)
         self.kept, self.degrees, self.size = tape.kept, tape.degrees, tape.size
-        self._tracked = torch.is_grad_enabled()
-        self.penalties = _Penalties.apply(scores, tape) if self._tracked else tape.penalties()
+        self._tracked = _Penalties.apply(scores, tape) if torch.is_grad_enabled() else None
+
+    @property
+    def penalties(self) -> Tensor:
+        """Validation never asks for them."""
+        return self._tape.penalties() if self._tracked is None else self._tracked
 
     def receive(self, values: Tensor) -> Tensor:
-        if not self._tracked:
+        if self._tracked is None:
             return self._tape.receive(values)
-        return _Receive.apply(values, self.penalties, self._tape)
+        return _Receive.apply(values, self._tracked, self._tape)
 
     def block(self, nodes: Tensor) -> Tensor:
         return self.kept[nodes][:, nodes]
