@@ -192,6 +192,23 @@ def test_clicking_points_shows_each_in_context(visit, address):
         expect(page.locator(".graphnlp-context mark")).to_have_text([word])
 
 
+def test_a_slow_script_does_not_bring_back_an_earlier_text(visit, address):
+    page, held = visit(f"{address}/_stcore/health"), []
+    page.route("**/scatter.js", lambda route: held.append(route))
+    page.goto(f"{address}/embeddings")
+    expect(page.get_by_text("13 nodes")).to_be_visible()
+    paste(page, "Otters swim fast")
+    expect(page.get_by_text("so this is PCA")).to_be_visible()
+    settle(page)
+    page.wait_for_timeout(400)  # until both plots are waiting for the script
+    for route in held:
+        route.continue_()
+    page.unroute("**/scatter.js")
+    expect(page.locator(".scatterlayer .point")).to_have_count(3)
+    page.wait_for_timeout(500)
+    assert page.locator(".scatterlayer .point").count() == 3
+
+
 def test_a_click_and_a_lasso_outlive_a_redraw(visit, address):
     page = visit(f"{address}/embeddings")
     paste(page, "Otters swim fast")
