@@ -60,7 +60,9 @@ def bows(
         return np.hstack([push + along / 3, push - along / 3]) * (steps != 0)[:, None]
 
     if sizes is not None and len(edges) * len(points) < 20_000:
-        tried = np.where(repeats == 0, _STEPS[:, None], 2 * turn)
+        # A parallel edge keeps its side, and may only bow farther.
+        farther = 2 * turn + np.sign(turn) * abs(_STEPS[:, None])
+        tried = np.where(repeats == 0, _STEPS[:, None], farther)
         shapes = [shaped(steps) for steps in tried]
         costs = np.array([_collisions(edges, points, sizes, own) for own in shapes]) + 0.4 * abs(
             tried

@@ -10,7 +10,7 @@ from graphnlp_core import Corpus, annotate, build
 from graphnlp_core.constructions import CONSTRUCTIONS
 from graphnlp_core.constructions.parts import with_characters
 from graphnlp_core.drawing.arrangement import arrange
-from graphnlp_core.drawing.curves import along_curves
+from graphnlp_core.drawing.curves import along_curves, bows
 from graphnlp_core.drawing.labels import box_sizes, text_width
 from graphnlp_core.drawing.matrices import adjacency_figure
 from graphnlp_core.drawing.panel import Emphasis, draw
@@ -49,6 +49,14 @@ def test_on_its_sample_no_label_hides_another(name):
     sizes = np.vstack([box_sizes(labels), [(text_width(own, 16), 16) for own in edge_labels]])
     for a, b in combinations(range(len(centres)), 2):
         assert (np.abs(centres[a] - centres[b]) >= (sizes[a] + sizes[b]) / 2 - 1).any()
+
+
+def test_a_parallel_edge_bows_until_its_label_is_clear_of_the_nodes():
+    edges = Edges.of([0, 0], [1, 1], "r", directed=True)
+    points, sizes = np.array([[0.0, 0], [-130, 90]]), np.array([[130.0, 30], [70, 30]])
+    shapes = bows(edges, points, sizes, np.array([100.0, 170]))
+    label = along_curves(edges, points, shapes, np.array([0.5]))[1, 0]
+    assert (abs(label - points) >= (sizes + np.array([170, 16])) / 2).any(axis=1).all()
 
 
 def test_parallel_and_reverse_edges_take_different_ways():
