@@ -260,6 +260,11 @@ class TextGraph:
         matrix = _incidence(self.nodes.span_nodes, heads, (len(self.nodes), len(text.words))).sign()
         return matrix if words is None else matrix[:, words.start : words.stop]
 
+    def most_word_pairs(self, text: Corpus | None = None, words: range | None = None) -> int:
+        """A quick upper bound for `on_words`: an edge between two types joins all occurrences."""
+        occurrences = self.word_heads(text, words).sum(axis=1).astype(np.int64)
+        return int(occurrences[self.edges.sources] @ occurrences[self.edges.targets])
+
     def on_words(self, text: Corpus | None = None, words: range | None = None) -> sparse.csr_array:
         """Projects the adjacency onto word occurrences: a type to all, a phrase to its head.
 

@@ -82,7 +82,7 @@ def compare(panels: list[GraphPanel], scene: Scene) -> None:
         return
     graphs, titles = [panel.graph for panel in panels], [panel.title for panel in panels]
     text = comparison.common_ground(graphs, scene.text)
-    whole = all(comparison.most_pairs(graph, text) <= limits.WORD_PAIRS for graph in graphs)
+    whole = all(graph.most_word_pairs(text) <= limits.WORD_PAIRS for graph in graphs)
     words = None if whole else Scene(text, scene.sentences, scene.nodes).words
     with matrix:
         figure = overlap_figure(remember(comparison.overlap, graphs, words, text), titles)

@@ -48,18 +48,12 @@ def common_ground(graphs: Sequence[TextGraph], text: Corpus) -> Corpus:
     return Corpus(tuple(documents))
 
 
-def most_pairs(graph: TextGraph, text: Corpus | None = None, words: range | None = None) -> int:
-    """A quick upper bound on `word_pairs`: an edge between two types joins all occurrences."""
-    occurrences = graph.word_heads(text, words).sum(axis=1).astype(np.int64)
-    return int(occurrences[graph.edges.sources] @ occurrences[graph.edges.targets])
-
-
 def word_pairs(
     graph: TextGraph, text: Corpus | None = None, words: range | None = None
 ) -> sparse.csr_array:
     """Returns 1 in the upper triangle where two words are linked, in whichever direction."""
     limits.check_size(
-        most_pairs(graph, text, words),
+        graph.most_word_pairs(text, words),
         limits.WORD_PAIRS,
         "A graph links up to {} pairs of these words",
         "Compare fewer sentences.",

@@ -8,7 +8,7 @@ import numpy as np
 from graphnlp_core.algorithms.windows import WindowCounts, count_windows
 from graphnlp_core.constructions import parts
 from graphnlp_core.constructions.declaration import Construction
-from graphnlp_core.constructions.word_types import chosen_words, word_types
+from graphnlp_core.constructions.word_types import word_types
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.graph import Edges, TextGraph
 from graphnlp_core.registry import Options, option
@@ -30,7 +30,7 @@ def _counts_behind(counts: WindowCounts, graph: TextGraph, edge: int) -> str:
 
 
 def _build(corpus: Corpus, options: CooccurrenceOptions) -> TextGraph:
-    types = word_types(corpus, chosen_words(corpus, options.words))
+    types = word_types(corpus, parts.chosen_words(corpus, options.words))
     unit = corpus.sentence_of_word if options.scope == "sentence" else corpus.word_spans[:, 0]
     counts = count_windows(types.node_of_word, unit[types.words], options.window)
 

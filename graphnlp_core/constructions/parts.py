@@ -8,7 +8,7 @@ import numpy as np
 
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Entity, Layer, Mention, Unit, has_blank_line
-from graphnlp_core.graph import Node
+from graphnlp_core.graph import Indices, Node
 from graphnlp_core.registry import option
 
 WORD_ORDER = "next"
@@ -31,13 +31,12 @@ def layers_for(choice: WordChoice) -> list[Layer]:
     return [Layer.WORDS, Layer.TAGS] if choice == "content" else [Layer.WORDS]
 
 
-def chosen_words(corpus: Corpus, choice: WordChoice) -> list[int]:
-    return [
-        number
-        for number, word in enumerate(corpus.words)
-        if not word.is_punctuation
-        and (choice == "all" or word.hidden or word.upos in _CONTENT_TAGS)
-    ]
+def chosen_words(corpus: Corpus, choice: WordChoice) -> Indices:
+    vocabulary = corpus.vocabulary
+    chosen = ~vocabulary.is_punctuation[vocabulary.type_of_word]
+    if choice == "content":
+        chosen &= [word.hidden or word.upos in _CONTENT_TAGS for word in corpus.words]
+    return np.flatnonzero(chosen)
 
 
 def word_nodes(corpus: Corpus) -> list[Node]:

@@ -6,7 +6,7 @@ from pydantic import model_validator
 
 from graphnlp_core.constructions import parts
 from graphnlp_core.constructions.declaration import Construction
-from graphnlp_core.constructions.word_types import chosen_words, word_types
+from graphnlp_core.constructions.word_types import word_types
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import Layer
 from graphnlp_core.graph import Edges, Node, Nodes, TextGraph
@@ -72,7 +72,7 @@ def _nodes(corpus: Corpus, options: SimilarityOptions) -> tuple[Nodes, str]:
         return Nodes.of(corpus, parts.sentence_nodes(corpus)), ""
     if options.nodes == "entities":
         return Nodes.of(corpus, _entity_nodes(corpus)), ""
-    words = chosen_words(corpus, options.words)
+    words = parts.chosen_words(corpus, options.words)
     if options.nodes == "words":
         return word_types(corpus, words).nodes, ""
     return Nodes.of(corpus, parts.word_nodes(corpus))[words], ""

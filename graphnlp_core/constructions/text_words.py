@@ -9,12 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from graphnlp_core.constructions import parts
-from graphnlp_core.constructions.word_types import WordTypes, chosen_words, word_types
+from graphnlp_core.constructions.word_types import WordTypes, word_types
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.document import spelling
 from graphnlp_core.graph import Indices, Nodes
 from graphnlp_core.registry import Options, file_option, option
-from graphnlp_core.runtime.garbage import collection_paused
 
 NO_WORDS = "No word is left. Lower the minimum count, keep stop words, or use a longer text."
 # scikit-learn's list has neither these forms of "do" nor what a tokeniser cuts from a contraction.
@@ -66,13 +65,14 @@ class TextWords:
         return np.bincount(self.counts.indices, minlength=len(self.types.nodes))
 
 
-@collection_paused()
 def text_words(
     corpus: Corpus, options: VocabularyOptions, *, punctuation: bool = False
 ) -> TextWords:
     """Leaves out the words that the options exclude, and closes the gaps as TextGCN does."""
     everything = punctuation and options.words == "all"
-    words = np.arange(len(corpus.words)) if everything else chosen_words(corpus, options.words)
+    words = (
+        np.arange(len(corpus.words)) if everything else parts.chosen_words(corpus, options.words)
+    )
     words, notes = _without_stop_words(corpus, words, options)
     if options.min_count > 1:
         forms = corpus.vocabulary.type_of_word[words]

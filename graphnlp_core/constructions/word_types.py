@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphnlp_core.constructions import parts
 from graphnlp_core.corpus import Corpus
 from graphnlp_core.graph import Indices, Nodes
 
@@ -15,13 +14,6 @@ class WordTypes(NamedTuple):
     nodes: Nodes
     words: Indices
     node_of_word: Indices
-
-
-def chosen_words(corpus: Corpus, choice: parts.WordChoice) -> Indices:
-    if choice == "content":
-        return np.array(parts.chosen_words(corpus, choice), dtype=np.int64)
-    vocabulary = corpus.vocabulary
-    return np.flatnonzero(~vocabulary.is_punctuation[vocabulary.type_of_word])
 
 
 def word_types(corpus: Corpus, words: Indices) -> WordTypes:

@@ -107,7 +107,7 @@ def _read_table(content: str, delimiters: str) -> Texts:
     start, delimiter, header = _find_header(lines, delimiters)
     rows = []
     spellings: dict[str, str] = {}
-    for line, cells in _records(lines, start + 1, delimiter):
+    for line, cells in table_rows(lines, start + 1, delimiter):
         if any(cells[len(header) :]):
             raise InputError(
                 f"Line {line} has more cells than the header. Put quotes around a text"
@@ -152,7 +152,7 @@ def _find_header(lines: list[str], delimiters: str) -> tuple[int, str, list[str]
     raise InputError("The table needs a header with a column named text.")
 
 
-def _records(
+def table_rows(
     lines: list[str], start: int, delimiter: str, quoted: bool = True
 ) -> list[tuple[int, list[str]]]:
     """Returns the line number and cells of each row, but for blanks and a Markdown fence."""
@@ -172,7 +172,7 @@ def _records(
             line = start + reader.line_num + 1
     except csv.Error:
         if delimiter == "\t" and quoted:  # spreadsheets quote TSV cells, and most programs do not
-            return _records(lines, start, delimiter, quoted=False)
+            return table_rows(lines, start, delimiter, quoted=False)
         raise InputError(
             f'Line {line} has a stray quote. Put the cell in quotes, and write " as "".'
         ) from None

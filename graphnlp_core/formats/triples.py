@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from graphnlp_core.errors import InputError
 from graphnlp_core.formats.knowledge_base import Concept, KnowledgeBase, term_id, term_key
-from graphnlp_core.formats.texts import _records
+from graphnlp_core.formats.texts import table_rows
 from graphnlp_core.graph import Edges
 
 EVERY_LANGUAGE = "all"
@@ -105,7 +105,7 @@ def _term(cell: str) -> tuple[str, str]:
 
 
 def _dump_rows(lines: list[str]) -> Iterator[_Row]:
-    for line, cells in _records(lines, 0, "\t"):
+    for line, cells in table_rows(lines, 0, "\t"):
         try:
             _, relation, start, end, details = filter(None, cells)
             weight = str(json.loads(details).get("weight", 1))
@@ -121,7 +121,7 @@ def _table_rows(lines: list[str]) -> Iterator[_Row]:
     if all(_TUPLE.fullmatch(line) for line in lines if line.strip()):
         lines = [_TUPLE.sub(r"\1", line) for line in lines]
     start, delimiter, roles = _layout(lines)
-    for line, cells in _records(lines, start, delimiter):
+    for line, cells in table_rows(lines, start, delimiter):
         row = dict(zip(roles, map(_unquoted, cells), strict=False))
         if any(cells[len(roles) :]):
             raise InputError(

@@ -107,8 +107,7 @@ def edge_types(graph: TextGraph) -> list[str]:
 
 def start_on_words(graph: TextGraph, types: list[str]) -> Start:
     """Projects a graph onto its words, where messages run both ways."""
-    occurrences = graph.word_heads().sum(axis=1).astype(np.int64)
-    pairs = int(occurrences[graph.edges.sources] @ occurrences[graph.edges.targets])
+    pairs = graph.most_word_pairs()
     advice = "Start from another graph, or use a part of the text."
     limits.check_size(pairs, limits.GRAPH_EDGES, "This graph links {} pairs of words", advice)
     links = graph.on_words()
